@@ -1,0 +1,1 @@
+"""Settings, files, errors, frames and kernel compilation."""

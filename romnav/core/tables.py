@@ -1,0 +1,57 @@
+"""Parquet files, as dictionaries of NumPy columns. A column may hold an array in each row."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from romnav.core.errors import RomnavError
+from romnav.core.files import atomic, read_stamp, stamp
+
+Columns = dict[str, np.ndarray]
+
+
+def _to_arrow(column: np.ndarray) -> pa.Array:
+    array = pa.array(np.ravel(column))
+    for length in reversed(column.shape[1:]):
+        array = pa.FixedSizeListArray.from_arrays(array, length)
+    return array
+
+
+def _to_numpy(array: pa.Array) -> np.ndarray:
+    shape = [len(array)]
+    while pa.types.is_fixed_size_list(array.type):
+        shape.append(array.type.list_size)
+        array = array.flatten()
+    return array.to_numpy(zero_copy_only=False, writable=True).reshape(shape)
+
+
+def write_table(path: Path, holds: str, columns: Mapping[str, np.ndarray], **facts: Any) -> None:
+    arrays = {name: _to_arrow(column) for name, column in columns.items()}
+    with atomic(path) as temporary:
+        table = pa.table(arrays, metadata={"romnav": stamp(holds, facts)})
+        pq.write_table(table, temporary, compression="zstd")
+
+
+def read_table(path: Path, holds: str) -> tuple[Columns, dict[str, Any]]:
+    """The columns, and the facts that `write_table` was given."""
+    try:
+        table = pq.ParquetFile(path).read()
+    except (OSError, pa.ArrowException) as error:
+        raise RomnavError(f"cannot read {path}: {error}") from None
+    facts = read_stamp(path, (table.schema.metadata or {}).get(b"romnav"), holds)
+    return {name: _to_numpy(table[name].combine_chunks()) for name in table.column_names}, facts
+
+
+def columns_of(records: np.ndarray) -> Columns:
+    return {name: records[name] for name in records.dtype.names or ()}
+
+
+def records_of(columns: Columns, dtype: np.dtype) -> np.ndarray:
+    records = np.zeros(len(next(iter(columns.values()))), dtype)
+    for name in dtype.names or ():
+        records[name] = columns[name]
+    return records

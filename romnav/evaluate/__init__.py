@@ -1,0 +1,1 @@
+"""Benchmarks, episode tables and their statistics."""

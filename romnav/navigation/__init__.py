@@ -1,0 +1,1 @@
+"""The navigation task, on the reduced-order model and on the G1."""

@@ -1,0 +1,1 @@
+"""Observation builders, shared by training, evaluation and the robot."""

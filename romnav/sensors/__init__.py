@@ -1,0 +1,1 @@
+"""Ray casting, and the LiDAR and depth camera built on it."""

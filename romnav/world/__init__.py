@@ -1,0 +1,1 @@
+"""Labelled shapes, walkable surfaces, geodesics, generators and importers."""
