@@ -1,9 +1,9 @@
-"""Stairs and ramps. Each starts at the origin and rises along +x; `shapes.placed` puts it anywhere."""
+"""Stairs, ramps and railings. A flight starts at the origin and rises along +x."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from romnav.world.shapes import Kind, Label, block, shape
+from romnav.world.shapes import Kind, Label, Vector, block, rod, shape
 
 RAMP_THICKNESS = 0.2
 
@@ -24,3 +24,15 @@ def ramp(length: float, height: float, width: float) -> np.ndarray:
     centre = np.array([length / 2, 0, height / 2]) - rotation[:, 2] * RAMP_THICKNESS / 2
     half = (np.hypot(length, height) / 2, width / 2, RAMP_THICKNESS / 2)
     return shape(Kind.BOX, Label.RAMP, centre, half, rotation)
+
+
+def railing(start: Vector, end: Vector) -> np.ndarray:
+    """Two thin rails and their end posts, above the line between two floor points."""
+    rails = [
+        rod(Label.OBSTACLE, np.add(start, up), np.add(end, up), 0.025) for up in ((0, 0, 0.45), (0, 0, 0.9))
+    ]
+    posts = [
+        rod(Label.OBSTACLE, np.add(foot, (0, 0, -0.2)), np.add(foot, (0, 0, 0.9)), 0.025)
+        for foot in (start, end)
+    ]
+    return np.concatenate(rails + posts)

@@ -1,0 +1,123 @@
+"""The one training loop: roll out, update, check, log and checkpoint."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from rsl_rl.algorithms import PPO
+from rsl_rl.storage import RolloutStorage
+from tensordict import TensorDict
+
+from romnav.core.errors import RomnavError
+from romnav.core.progress import progress
+from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.settings import PpoSettings
+
+Row = dict[str, float]  # one point of every learning curve, with its `iteration`
+Log = Callable[[Row], None]
+
+
+class Environment(Protocol):
+    """As rsl-rl's `VecEnv`. `extras["log"]` maps names to arrays, which are averaged over an iteration."""
+
+    num_actions: int
+    curriculum: np.ndarray  # whatever must survive a restart
+
+    def get_observations(self) -> TensorDict: ...
+
+    def step(
+        self, actions: torch.Tensor
+    ) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]: ...
+
+
+def ppo_arguments(env: Environment, settings: PpoSettings) -> dict[str, Any]:
+    """The arguments of rsl-rl's PPO, apart from the networks."""
+    storage = RolloutStorage("rl", settings.robots, settings.steps, env.get_observations(), [env.num_actions])
+    return {
+        "storage": storage,
+        "num_learning_epochs": settings.epochs,
+        "num_mini_batches": settings.batches,
+        "gamma": settings.discount,
+        "entropy_coef": settings.entropy,
+        "learning_rate": settings.learning_rate,
+        "use_clipped_value_loss": False,
+    }
+
+
+def require_finite(values: Mapping[str, Any], kind: str) -> None:
+    for name, value in values.items():
+        if not np.isfinite(np.asarray(value)).all():
+            raise RomnavError(f"NaN or infinity in the {kind} `{name}`")
+
+
+def train(
+    algorithm: PPO,
+    env: Environment,
+    settings: PpoSettings,
+    schedule: Callable[[float], None],
+    checkpoint: Checkpoint,
+    log: Log,
+) -> list[Row]:
+    """Return the learning curves. Each iteration starts with `schedule(share of the run that is done)`."""
+    curves: list[Row] = []
+    if saved := checkpoint.load():
+        algorithm.load(saved["algorithm"], None, strict=True)
+        env.curriculum[:] = saved["curriculum"].numpy()
+        curves = saved["curves"]
+        for row in curves:
+            log(row)
+
+    algorithm.train_mode()
+    observations = env.get_observations()
+    remaining = range(len(curves), settings.iterations)
+    for iteration in progress(remaining, "training", settings.iterations, len(curves)):
+        schedule(iteration / settings.iterations)
+        started = time.perf_counter()
+        observations, measured = _roll_out(algorithm, env, observations, settings.steps)
+        rolled_out = time.perf_counter()
+        losses = algorithm.update()
+        require_finite(losses, "loss")
+        samples = settings.robots * settings.steps
+        curves.append(
+            {
+                "iteration": iteration + 1,
+                "samples": (iteration + 1) * samples,
+                **measured,
+                **{f"loss/{name}": value for name, value in losses.items()},
+                "action_std": algorithm.actor.output_std.mean().item(),
+                "learning_rate": algorithm.learning_rate,
+                "time/rollout": rolled_out - started,
+                "time/update": time.perf_counter() - rolled_out,
+            }
+        )
+        log(curves[-1])
+        checkpoint.save_if_due(
+            lambda: {
+                "algorithm": algorithm.save(),
+                "curriculum": torch.tensor(env.curriculum),
+                "curves": curves,
+            }
+        )
+    return curves
+
+
+@torch.no_grad()
+def _roll_out(
+    algorithm: PPO, env: Environment, observations: TensorDict, steps: int
+) -> tuple[TensorDict, Row]:
+    logged = defaultdict(list)
+    for _ in range(steps):
+        require_finite(observations, "observation")
+        actions = algorithm.act(observations)
+        require_finite({"actions": actions}, "policy's")
+        observations, rewards, dones, extras = env.step(actions)
+        require_finite(extras["log"], "term")
+        algorithm.process_env_step(observations, rewards, dones, extras)
+        for name, values in extras["log"].items():
+            logged[name].append(values)
+    algorithm.compute_returns(observations)
+    joined = {name: np.concatenate(parts) for name, parts in logged.items()}
+    return observations, {name: float(values.mean()) for name, values in joined.items() if len(values)}

@@ -1,0 +1,136 @@
+"""Simulated G1s as the walker meets them: noisy readings come out, and actions go in."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import turn, yaw_of
+from romnav.core.jit import helper, in_parallel, kernel
+from romnav.core.seeds import streams, uniform
+from romnav.observe.gait import (
+    AHEAD,
+    ALONG_FOOT,
+    ASIDE,
+    GAIT,
+    GROUND,
+    OBSERVATION,
+    apply_action,
+    observe_gait,
+    start_or_stop,
+)
+from romnav.robot import g1
+from romnav.robot.physics import Build, Physics
+from romnav.robot.settings import PhysicsSettings
+from romnav.world.solids import Solids, gather_solids, height_below
+
+MAP_CEILING = 0.1  # m above the pelvis. Nothing higher is mapped, so the map is of the robot's own storey.
+MAP_DRIFT = (0.015, 0.015, 0.01)  # m, the largest offset of a robot's map in x, y and z
+
+_NOISE = np.zeros(1, OBSERVATION)  # half-widths of uniform noise
+_NOISE[["spin", "gravity", "joint_angle", "joint_speed", "soles"]] = 0.1, 0.02, 0.01, 0.5, 0.005
+_NOISE[["around", "under_foot"]] = 0.01, 0.01
+_NOISE = _NOISE.view(np.float32)
+
+
+class Legs:
+    def __init__(
+        self, scenes: Sequence[np.ndarray], count: int, physics: PhysicsSettings, rng: np.random.Generator
+    ) -> None:
+        self.physics = Physics(scenes, count, physics)
+        self.robots = self.physics.robots
+        self.solids = gather_solids(scenes)
+        self.scene = np.zeros(count, np.int64)
+        self.gaits = np.zeros(count, GAIT)
+        self.ground = np.zeros(count, GROUND)  # the elevation map, sampled one control period ago
+        self.action_change = np.zeros(count)
+        self._drift = np.zeros((count, 3))
+        self._targets = np.zeros((count, g1.LEG_JOINTS))
+        self._rng, self._streams = rng, streams(rng, count)
+
+    def place(
+        self,
+        which: np.ndarray,
+        scenes: np.ndarray,
+        states: np.ndarray,
+        gaits: np.ndarray | None = None,
+        builds: Sequence[Build] | None = None,
+    ) -> None:
+        self.physics.place(which, scenes, states, builds)
+        self.scene[which] = scenes
+        self.gaits[which] = 0 if gaits is None else gaits
+        self._drift[which] = self._rng.uniform(-1, 1, (len(which), 3)) * MAP_DRIFT
+        _map_some(which, self.ground, self.robots, self.solids, self.scene, self._drift)
+
+    def observe(self, commands: np.ndarray) -> np.ndarray:
+        """A new float32 array [N, size of OBSERVATION]. Call it once before each `act`."""
+        seen = np.empty(len(commands), OBSERVATION)
+        flat = seen.view(np.float32).reshape(len(seen), -1)
+        state = self.robots, self.gaits, self.ground, self.solids, self.scene, self._drift, self._streams
+        in_parallel(_observe, len(seen), seen, flat, commands, *state)
+        return flat
+
+    def act(self, actions: np.ndarray, active: np.ndarray | None = None) -> None:
+        """Advance one control period."""
+        _act(self._targets, self.gaits, actions, self.action_change)
+        self.physics.step(self._targets, active)
+
+
+@helper
+def _map(ground: Any, robot: Any, solids: Solids, scene: int, drift: np.ndarray) -> None:
+    ceiling = robot.position_w[2] + MAP_CEILING
+    cos, sin = turn(1.0, 0.0, yaw_of(robot.quat))
+    for row in range(len(ASIDE)):
+        for point in range(len(AHEAD)):
+            x = robot.position_w[0] + drift[0] + cos * AHEAD[point] - sin * ASIDE[row]
+            y = robot.position_w[1] + drift[1] + sin * AHEAD[point] + cos * ASIDE[row]
+            ground.around[row, point] = height_below(solids, scene, x, y, ceiling) + drift[2]
+    for foot in range(2):
+        cos, sin = turn(1.0, 0.0, yaw_of(robot.sole_quat[foot]))
+        for point in range(len(ALONG_FOOT)):
+            x = robot.sole_position_w[foot, 0] + drift[0] + cos * ALONG_FOOT[point]
+            y = robot.sole_position_w[foot, 1] + drift[1] + sin * ALONG_FOOT[point]
+            ground.under_foot[foot, point] = height_below(solids, scene, x, y, ceiling) + drift[2]
+
+
+@kernel
+def _map_some(
+    which: np.ndarray,
+    ground: np.ndarray,
+    robots: np.ndarray,
+    solids: Solids,
+    scene: np.ndarray,
+    drift: np.ndarray,
+) -> None:
+    for i in which:
+        _map(ground[i], robots[i], solids, scene[i], drift[i])
+
+
+@kernel
+def _observe(
+    first: int,
+    last: int,
+    seen: np.ndarray,
+    flat: np.ndarray,
+    commands: np.ndarray,
+    robots: np.ndarray,
+    gaits: np.ndarray,
+    ground: np.ndarray,
+    solids: Solids,
+    scene: np.ndarray,
+    drift: np.ndarray,
+    random: np.ndarray,
+) -> None:
+    for i in range(first, last):
+        start_or_stop(gaits[i], commands[i])
+        observe_gait(seen[i], robots[i], gaits[i], ground[i], commands[i])
+        stream = random[i]
+        for index in range(len(_NOISE)):
+            flat[i, index] += uniform(stream, -_NOISE[index], _NOISE[index])
+        _map(ground[i], robots[i], solids, scene[i], drift[i])
+
+
+@kernel
+def _act(targets: np.ndarray, gaits: np.ndarray, actions: np.ndarray, change: np.ndarray) -> None:
+    for i in range(len(gaits)):
+        change[i] = apply_action(targets[i], gaits[i], actions[i])

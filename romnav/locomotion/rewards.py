@@ -1,0 +1,96 @@
+"""The walker's reward terms. Each is a rate; `WalkerRewards` holds the weights."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import gravity_in, turn, yaw_of
+from romnav.core.jit import helper
+from romnav.locomotion.settings import WalkerRewards
+from romnav.observe.gait import swing_progress, swing_side
+from romnav.robot import g1
+
+TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
+CLEARANCE = 0.08  # m at mid-swing
+STAIR_SPEED = 0.75  # m/s: one tread a step. On stairs, faster commands are rewarded for this speed.
+HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the sole's ends
+
+
+@helper
+def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float, float]:
+    """Wanted minus actual planar velocity, in the heading frame."""
+    forward, left = turn(robot.velocity_w[0], robot.velocity_w[1], -yaw_of(robot.quat))
+    on_stairs = False
+    for point in range(1, ground.around.shape[1]):
+        on_stairs |= abs(ground.around[1, point] - ground.around[1, point - 1]) > 0.07
+    return (min(command[0], STAIR_SPEED) if on_stairs else command[0]) - forward, command[1] - left
+
+
+@helper
+def swing_clearance(robot: Any, ground: Any, foot: int, progress: float) -> float:
+    """Follow a half sine above the highest ground under and just ahead of the foot: sharp below, loose above."""
+    reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
+    highest = reachable - 0.6
+    for point in range(HEEL, TOE + (3 if progress < 0.7 else 1)):
+        if ground.under_foot[foot, point] < reachable:
+            highest = max(highest, ground.under_foot[foot, point])
+    excess = robot.sole_position_w[foot, 2] - highest - CLEARANCE * math.sin(math.pi * progress)
+    return math.exp(excess / 0.05) if excess < 0 else math.exp(-((excess / 0.1) ** 2))
+
+
+@helper
+def on_edge(ground: Any, foot: int) -> bool:
+    return abs(ground.under_foot[foot, TOE] - ground.under_foot[foot, HEEL]) > 0.065
+
+
+@helper
+def stumbling(force_w: np.ndarray) -> bool:
+    return math.hypot(force_w[0], force_w[1]) > 1.5 * abs(force_w[2]) + 10
+
+
+@helper
+def tilt(quat: np.ndarray) -> float:
+    return 1 - gravity_in(quat)[2] ** 2
+
+
+@helper
+def feet_crossed(robot: Any) -> float:
+    left, right = robot.sole_position_w[0], robot.sole_position_w[1]
+    apart = turn(left[0] - right[0], left[1] - right[1], -yaw_of(robot.quat))[1]
+    return max(0.16 - apart, 0.0) / 0.16
+
+
+@helper
+def crouch(robot: Any) -> float:
+    soles = (robot.sole_position_w[0, 2] + robot.sole_position_w[1, 2]) / 2
+    return max(g1.PELVIS_HEIGHT - 0.12 - (robot.position_w[2] - soles), 0.0)
+
+
+@helper
+def score(terms: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray, action_change: float) -> None:
+    forward_error, left_error = velocity_error(robot, ground, command)
+    terms.velocity = math.exp(-(forward_error**2 + left_error**2) / 0.15)
+    terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / 0.025)
+    terms.yaw_rate = math.exp(-((command[2] - robot.spin_b[2]) ** 2) / 0.25)
+    terms.alive = 1.0
+    terms.tilt = tilt(robot.quat)
+    terms.sway = robot.spin_b[0] ** 2 + robot.spin_b[1] ** 2
+    angle = robot.joint_angle
+    terms.hip_twist = angle[1] ** 2 + angle[2] ** 2 + angle[7] ** 2 + angle[8] ** 2
+    terms.feet_crossed = feet_crossed(robot)
+    terms.crouch = crouch(robot)
+    terms.action_change = action_change
+    terms.stumble = stumbling(robot.foot_force_w[0]) or stumbling(robot.foot_force_w[1])
+    terms.foot_tilt = tilt(robot.sole_quat[0]) + tilt(robot.sole_quat[1])
+
+    swing, progress = swing_side(gait), swing_progress(gait)
+    terms.swing_clearance = swing_clearance(robot, ground, swing, progress)
+    terms.stance_still = terms.stance_grounded = terms.foot_on_edge = 0.0
+    share = 1.0 if progress < 1 else 0.5
+    for foot in range(2):
+        if foot != swing or progress == 1:
+            slip = robot.sole_velocity_w[foot]
+            terms.stance_still += share * math.exp(-(slip[0] ** 2 + slip[1] ** 2 + slip[2] ** 2) / 0.05)
+            terms.stance_grounded += share * (robot.foot_force_w[foot, 2] > 20)
+            terms.foot_on_edge += share * on_edge(ground, foot)

@@ -1,0 +1,31 @@
+"""Train the walker with rsl-rl's PPO."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from rsl_rl.algorithms import PPO
+from rsl_rl.models import MLPModel
+
+from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.locomotion.env import WalkerEnv
+from romnav.locomotion.settings import WalkerTraining
+from romnav.locomotion.walker import save_walker, walker_actor
+
+
+def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, log: Log) -> list[Row]:
+    torch.manual_seed(settings.seed)
+    env = WalkerEnv(settings)
+    groups = {"critic": ["walker", "privileged"]}
+    critic = MLPModel(env.get_observations(), groups, "critic", 1, settings.hidden, obs_normalization=True)
+    ppo = PPO(walker_actor(settings.hidden), critic, **ppo_arguments(env, settings.ppo))
+
+    def settle(done: float) -> None:
+        """Take smaller steps and explore less towards the end."""
+        ppo.desired_kl = float(np.interp(done, [0.5, 1.0], [0.015, 0.003]))
+        ppo.entropy_coef = settings.ppo.entropy * float(np.interp(done, [0.5, 0.9], [1.0, 0.2]))
+
+    curves = train(ppo, env, settings.ppo, settle, checkpoint, log)
+    save_walker(out, ppo.actor, settings.hidden)
+    return curves

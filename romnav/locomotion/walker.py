@@ -1,0 +1,53 @@
+"""The walker's network and file."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from rsl_rl.models import MLPModel
+from tensordict import TensorDict
+
+from romnav.core.errors import RomnavError
+from romnav.learn.weights import read_weights, write_weights
+from romnav.observe.gait import OBSERVATION
+from romnav.robot import g1
+
+_SPEC = {
+    "observation": [[name, *OBSERVATION[name].shape] for name in OBSERVATION.names or ()],
+    "joints": list(g1.JOINTS[: g1.LEG_JOINTS]),
+    "control_period": g1.CONTROL_PERIOD,
+}
+
+
+def walker_actor(hidden: list[int]) -> MLPModel:
+    example = TensorDict({"walker": torch.zeros(1, OBSERVATION.itemsize // 4)}, [1])
+    actor = MLPModel(
+        example,
+        {"actor": ["walker"]},
+        "actor",
+        g1.LEG_JOINTS,
+        hidden,
+        obs_normalization=True,
+        distribution_cfg={"class_name": "GaussianDistribution", "init_std": 0.5, "std_type": "log"},
+    )
+    actor.mlp[-1].weight.data *= 0.1  # start close to the reference gait
+    return actor
+
+
+def save_walker(path: Path, actor: MLPModel, hidden: list[int]) -> None:
+    write_weights(path, "a walker", actor, hidden=hidden, spec=_SPEC)
+
+
+class Walker:
+    """A frozen walker: observations in, mean actions out."""
+
+    def __init__(self, path: Path) -> None:
+        weights, facts = read_weights(path, "a walker")
+        if facts["spec"] != _SPEC:
+            raise RomnavError(f"{path} was trained on other observations or joints than this romnav builds")
+        actor = walker_actor(facts["hidden"])
+        actor.load_state_dict(weights)
+        self._network = torch.nn.Sequential(actor.obs_normalizer, actor.mlp).requires_grad_(False)
+
+    def __call__(self, observations: np.ndarray) -> np.ndarray:
+        return self._network(torch.from_numpy(observations)).numpy()

@@ -1,0 +1,136 @@
+"""What the walker sees, and how its actions become joint targets.
+
+A clock swings the left leg and then the right. For the right leg's step, observations and actions are
+mirrored, so the network learns a single step and the gait is symmetric by construction.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import gravity_in, turn, yaw_of
+from romnav.core.jit import helper
+from romnav.robot import g1
+
+STEP_TICKS = 20  # control periods in one step of 0.4 s
+SWING_SHARE = 0.84  # of a step; both feet are down for the rest
+STAND_BELOW = 0.05  # m/s and rad/s: smaller commands mean stand still
+
+# Ground heights are sampled at these offsets (m), turned with the heading of the pelvis or of the foot.
+AHEAD = np.linspace(-0.3, 0.7, 11)
+ASIDE = np.array([0.2, 0.0, -0.2])
+ALONG_FOOT = np.array([-0.12, -0.04, 0.04, 0.12, 0.18, 0.25, 0.33, 0.42])
+
+GAIT = np.dtype(
+    [
+        ("tick", "i8"),  # of 2 · STEP_TICKS
+        ("stepping", "?"),
+        ("action", "f8", g1.LEG_JOINTS),  # the last one, not mirrored
+    ],
+    align=True,
+)
+GROUND = np.dtype([("around", "f4", (len(ASIDE), len(AHEAD))), ("under_foot", "f4", (2, len(ALONG_FOOT)))])
+OBSERVATION = np.dtype(
+    [
+        ("spin", "f4", 3),
+        ("gravity", "f4", 3),
+        ("command", "f4", 3),
+        ("clock", "f4", 3),
+        ("joint_angle", "f4", g1.LEG_JOINTS),
+        ("joint_speed", "f4", g1.LEG_JOINTS),
+        ("action", "f4", g1.LEG_JOINTS),
+        ("soles", "f4", (2, 3)),  # from the pelvis, which forward kinematics gives
+        *GROUND.descr,
+    ]
+)
+
+_MIRROR_SIGN = np.array([1, -1, -1, 1, 1, -1] * 2)  # roll and yaw joints turn the other way
+_ACTION_SCALE = np.array([0.35, 0.2, 0.2, 0.4, 0.3, 0.2] * 2)  # rad
+_SWING_REFERENCE = 0.35 * np.array([-1, 0, 0, 2, -0.8, 0] + [0] * 6)  # rad at mid-swing
+_HEIGHT_LIMIT = 0.6  # m; walls and drops saturate
+
+
+@helper
+def swing_side(gait: Any) -> int:
+    """0 while the left leg swings, 1 for the right."""
+    return gait.tick // STEP_TICKS
+
+
+@helper
+def swing_progress(gait: Any) -> float:
+    """From 0 to 1 while the foot is in the air; 1 when both feet are down."""
+    return min(gait.tick % STEP_TICKS / (STEP_TICKS * SWING_SHARE), 1.0) if gait.stepping else 1.0
+
+
+@helper
+def _mirrored_joint(joint: int, side: int) -> tuple[int, float]:
+    """The real joint that the network knows as `joint`, and its sign."""
+    return ((joint + 6) % 12, float(_MIRROR_SIGN[joint])) if side else (joint, 1.0)
+
+
+@helper
+def _relative(height: float, reference: float) -> float:
+    return min(max(height - reference, -_HEIGHT_LIMIT), _HEIGHT_LIMIT)
+
+
+@helper
+def start_or_stop(gait: Any, command: np.ndarray) -> None:
+    """Stepping starts at once, and stops only with both feet down."""
+    moving = max(abs(command[0]), abs(command[1]), abs(command[2])) >= STAND_BELOW
+    if not gait.stepping or gait.tick % STEP_TICKS == 0:
+        gait.tick = swing_side(gait) * STEP_TICKS
+        gait.stepping = moving
+
+
+@helper
+def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray) -> None:
+    """Fill the OBSERVATION `seen`. `ground` holds world heights."""
+    side = swing_side(gait)
+    flip = 1 - 2 * side
+    gravity = gravity_in(robot.quat)
+    for axis in range(3):
+        polar = flip if axis == 1 else 1  # a mirror flips y of a direction, and x and z of a rotation
+        seen.gravity[axis] = gravity[axis] * polar
+        seen.spin[axis] = robot.spin_b[axis] * polar * flip
+        seen.command[axis] = command[axis] * (flip if axis else 1)
+    angle = 2 * math.pi * (gait.tick % STEP_TICKS) / STEP_TICKS
+    seen.clock[0], seen.clock[1], seen.clock[2] = math.sin(angle), math.cos(angle / 2), gait.stepping
+
+    for joint in range(g1.LEG_JOINTS):
+        real, sign = _mirrored_joint(joint, side)
+        seen.joint_angle[joint] = sign * (robot.joint_angle[real] - g1.REST[real])
+        seen.joint_speed[joint] = sign * robot.joint_speed[real]
+        seen.action[joint] = sign * gait.action[real]
+
+    pelvis, yaw = robot.position_w, yaw_of(robot.quat)
+    for foot in range(2):
+        sole = robot.sole_position_w[foot ^ side]
+        ahead, aside = turn(sole[0] - pelvis[0], sole[1] - pelvis[1], -yaw)
+        seen.soles[foot, 0], seen.soles[foot, 1], seen.soles[foot, 2] = (
+            ahead,
+            aside * flip,
+            sole[2] - pelvis[2],
+        )
+        for point in range(len(ALONG_FOOT)):
+            seen.under_foot[foot, point] = _relative(ground.under_foot[foot ^ side, point], sole[2])
+    for row in range(len(ASIDE)):
+        real_row = len(ASIDE) - 1 - row if side else row
+        for point in range(len(AHEAD)):
+            seen.around[row, point] = _relative(ground.around[real_row, point], pelvis[2] - g1.PELVIS_HEIGHT)
+
+
+@helper
+def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
+    """Fill the leg joints' `targets`, advance the clock, and return the squared change of action."""
+    side = swing_side(gait)
+    lift = math.sin(math.pi * swing_progress(gait))
+    change = 0.0
+    for joint in range(g1.LEG_JOINTS):
+        real, sign = _mirrored_joint(joint, side)
+        value = sign * min(max(action[joint], -6.0), 6.0)
+        change += (value - gait.action[real]) ** 2
+        gait.action[real] = value
+        targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _SWING_REFERENCE[joint] * lift
+    gait.tick = (gait.tick + 1) % (2 * STEP_TICKS)
+    return change

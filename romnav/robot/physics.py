@@ -1,0 +1,137 @@
+"""A batch of G1s in MuJoCo, each alone in one of several scenes."""
+
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import mujoco
+import numpy as np
+from mujoco.rollout import Rollout
+
+from romnav.core.errors import RomnavError
+from romnav.core.frames import yaw_quats
+from romnav.core.jit import threads
+from romnav.robot import g1
+from romnav.robot.model import compile_scene, robot_spec
+from romnav.robot.settings import PhysicsSettings
+from romnav.world.shapes import Label, block
+
+_SENSED = slice(g1.STATE.fields["torso_position_w"][1] // 8, g1.STATE.fields["collided"][1] // 8)
+
+
+class Build(NamedTuple):
+    """How one robot differs from the nominal G1."""
+
+    friction: float
+    payload: float  # kg on the pelvis
+    gain: float  # factor on every motor's stiffness and damping
+
+
+def standing(feet_w: np.ndarray, yaw: np.ndarray) -> np.ndarray:
+    """States of robots at rest on the floor points `feet_w` [N, 3]."""
+    states = np.zeros(len(feet_w), g1.STATE)
+    states["position_w"] = np.add(feet_w, (0, 0, g1.PELVIS_HEIGHT))
+    states["quat"] = yaw_quats(yaw)
+    states["joint_angle"] = g1.REST
+    return states
+
+
+class Physics:
+    """`robots` holds one `g1.STATE` each, and is updated in place. It is read-only to callers."""
+
+    def __init__(self, scenes: Sequence[np.ndarray], count: int, settings: PhysicsSettings) -> None:
+        self.joints = settings.joints
+        self.substeps = round(g1.CONTROL_PERIOD / settings.timestep)
+        self.robots = np.zeros(count, g1.STATE)
+        self._numbers = self.robots.view(np.float64).reshape(count, -1)
+        spec = robot_spec(settings.joints, settings.timestep)
+        self._nominal = [compile_scene(spec, shapes) for shapes in _padded(scenes)]
+        self.models = [self._nominal[0]] * count
+
+        model = self._nominal[0]
+        self._data = [mujoco.MjData(model) for _ in range(threads())]
+        self._rollout = Rollout(nthread=threads() if threads() > 1 else 0)
+        self.state = np.zeros((count, 1 + model.nq + model.nv))  # MuJoCo's: time, qpos, qvel
+        self._qpos, self._qvel = self.state[:, 1 : 1 + model.nq], self.state[:, 1 + model.nq :]
+        self._targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
+        self._path = np.zeros((count, self.substeps, self.state.shape[1]))
+        self._readings = np.zeros((count, self.substeps, model.nsensordata))
+        self.robots["joint_angle"] = g1.REST
+
+    def place(
+        self, which: np.ndarray, scenes: np.ndarray, states: np.ndarray, builds: Sequence[Build] | None = None
+    ) -> None:
+        """Put the robots `which` in `scenes`, with the pelvis and joints of `states`."""
+        angles, speeds = states["joint_angle"][:, : self.joints], states["joint_speed"][:, : self.joints]
+        self._qpos[which] = np.hstack([states["position_w"], states["quat"], angles])
+        self._qvel[which] = np.hstack([states["velocity_w"], states["spin_b"], speeds])
+        data = self._data[0]
+        for index, robot in enumerate(which):
+            model = self._nominal[scenes[index]]
+            self.models[robot] = model = _rebuilt(model, builds[index]) if builds else model
+            data.qpos, data.qvel, data.ctrl = self._qpos[robot], self._qvel[robot], angles[index]
+            data.qacc_warmstart = 0
+            mujoco.mj_forward(model, data)
+            self._readings[robot] = data.sensordata
+        self._report()
+
+    def push(self, velocity_w: np.ndarray) -> None:
+        """Add [N, 2] to the planar velocity of every robot."""
+        self._qvel[:, :2] += velocity_w
+
+    def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
+        """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
+        self._targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
+        chosen = slice(None) if active is None else active
+        models = self.models if active is None else [self.models[robot] for robot in active]
+        path, readings = self._path[chosen], self._readings[chosen]
+        self._rollout.rollout(
+            models,
+            self._data,
+            self.state[chosen],
+            self._targets[chosen],
+            nstep=self.substeps,
+            state=path,
+            sensordata=readings,
+            skip_checks=True,
+        )
+        if not np.isfinite(path[:, -1]).all():
+            source = "MuJoCo's state" if np.isfinite(leg_targets).all() else "the joint targets"
+            raise RomnavError(f"NaN or infinity in {source}")
+        self.state[chosen], self._readings[chosen] = path[:, -1], readings
+        self._report()
+
+    def _report(self) -> None:
+        robots = self.robots
+        self._numbers[:, :7], self._numbers[:, 7:13] = self._qpos[:, :7], self._qvel[:, :6]
+        robots["joint_angle"][:, : self.joints] = self._qpos[:, 7:]
+        robots["joint_speed"][:, : self.joints] = self._qvel[:, 6:]
+        self._numbers[:, _SENSED] = self._readings[:, -1, :-4]
+        obstacles, ground, left_leg, right_leg = self._readings[:, :, -4:].sum(axis=1).T
+        robots["collided"] = obstacles + ground > left_leg + right_leg
+
+
+def _padded(scenes: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """MuJoCo batches only models of one size, so add shapes far below each scene until all are alike."""
+    obstacles = np.array([np.sum(shapes["label"] == Label.OBSTACLE) for shapes in scenes])
+    others = np.array([len(shapes) for shapes in scenes]) - obstacles
+    padded = []
+    for index, shapes in enumerate(scenes):
+        corner = shapes["centre"].min(axis=0) - (0, 0, 1000)
+        fillers = [
+            block(label, corner, corner + 1).repeat(counts.max() + 1 - counts[index])
+            for label, counts in ((Label.OBSTACLE, obstacles), (Label.GROUND, others))
+        ]
+        padded.append(np.concatenate([shapes, *fillers]))
+    return padded
+
+
+def _rebuilt(nominal: mujoco.MjModel, build: Build) -> mujoco.MjModel:
+    model = copy.copy(nominal)
+    model.geom_friction[:, 0] = build.friction
+    pelvis = model.body("pelvis").id
+    model.body_mass[pelvis] += build.payload
+    model.body_subtreemass[[0, pelvis]] += build.payload
+    model.actuator_gainprm *= build.gain
+    model.actuator_biasprm *= build.gain
+    return model
