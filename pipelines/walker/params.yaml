@@ -13,7 +13,7 @@ train_walker:
     batches: 8
     learning_rate: 1e-3     # at the start; it then adapts to the KL divergence
     discount: 0.98
-    entropy: 0.004
+    entropy: 0.002
   rewards:                  # per second; romnav/locomotion/rewards.py defines the terms
     velocity: 1.3
     fine_velocity: 0.4

@@ -25,7 +25,7 @@ LAG_LIMIT = 0.7  # m behind the commands. Without it, standing in front of steep
 PUSH_CHANCE = 0.004  # per tick
 UP, DOWN, ROAM = 1, -1, 0
 PRIVILEGED = 15  # numbers that only the critic sees
-EPISODE = np.dtype([("ticks", "i8"), ("lag", "f8"), ("end", "i8")])
+EPISODE = np.dtype([("ticks", "i8"), ("lag", "f8"), ("yaw_rate", "f8"), ("end", "i8")])
 
 
 class End(IntEnum):
@@ -164,7 +164,10 @@ def _judge(
 ) -> None:
     for i in range(len(robots)):
         episode, robot = episodes[i], robots[i]
-        score(terms[i], robot, gaits[i], ground[i], commands[i], action_change[i])
+        episode.yaw_rate += 0.15 * (
+            robot.spin_b[2] - episode.yaw_rate
+        )  # smoothed: the pelvis twists each step
+        score(terms[i], robot, gaits[i], ground[i], commands[i], episode.yaw_rate, action_change[i])
         behind = 0.0 if robot.collided else velocity_error(robot, ground[i], commands[i])[0]
         episode.lag += (behind - episode.lag / 3.0) * g1.CONTROL_PERIOD  # forgets over 3 s
         episode.ticks += 1

@@ -68,11 +68,13 @@ def crouch(robot: Any) -> float:
 
 
 @helper
-def score(terms: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray, action_change: float) -> None:
+def score(
+    terms: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray, yaw_rate: float, action_change: float
+) -> None:
     forward_error, left_error = velocity_error(robot, ground, command)
     terms.velocity = math.exp(-(forward_error**2 + left_error**2) / 0.15)
     terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / 0.025)
-    terms.yaw_rate = math.exp(-((command[2] - robot.spin_b[2]) ** 2) / 0.25)
+    terms.yaw_rate = math.exp(-((command[2] - yaw_rate) ** 2) / 0.15)
     terms.alive = 1.0
     terms.tilt = tilt(robot.quat)
     terms.sway = robot.spin_b[0] ** 2 + robot.spin_b[1] ** 2

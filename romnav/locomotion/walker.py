@@ -28,7 +28,7 @@ def walker_actor(hidden: list[int]) -> MLPModel:
         g1.LEG_JOINTS,
         hidden,
         obs_normalization=True,
-        distribution_cfg={"class_name": "GaussianDistribution", "init_std": 0.5, "std_type": "log"},
+        distribution_cfg={"class_name": "GaussianDistribution", "init_std": 0.35, "std_type": "log"},
     )
     actor.mlp[-1].weight.data *= 0.1  # start close to the reference gait
     return actor

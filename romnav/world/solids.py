@@ -71,6 +71,12 @@ def height_below(solids: Solids, scene: int, x: float, y: float, z: float) -> fl
     first, last = members_at(solids, scene, x, y)
     for member in range(first, last):
         bottom, top = vertical_span(solids.shapes[solids.members[member]], x, y)
-        if bottom <= z:
+        if bottom <= min(top, z):
             height = max(height, min(top, z))
     return height
+
+
+@kernel
+def heights_below(solids: Solids, points: np.ndarray, scene: int = 0) -> np.ndarray:
+    """`height_below` for [N, 3] points."""
+    return np.array([height_below(solids, scene, point[0], point[1], point[2]) for point in points])

@@ -1,0 +1,21 @@
+"""Ray directions [rows, columns, 3] in a sensor's own frame: x forward, y left, z up."""
+
+import numpy as np
+
+LIDAR_ELEVATIONS = np.radians([52.0, -7.0])
+ZED_MINI_VIEW = np.radians([102.0, 57.0])
+
+
+def lidar_rays(rows: int, columns: int) -> np.ndarray:
+    elevation = np.linspace(*LIDAR_ELEVATIONS, rows)[:, None]
+    azimuth = np.pi * (1 - (2 * np.arange(columns) + 1) / columns)
+    parts = np.cos(elevation) * np.cos(azimuth), np.cos(elevation) * np.sin(azimuth), np.sin(elevation)
+    return np.stack(np.broadcast_arrays(*parts), axis=-1)
+
+
+def camera_rays(rows: int, columns: int, view: np.ndarray = ZED_MINI_VIEW) -> np.ndarray:
+    """A pinhole camera whose image spans the angles `view`: wide, then high."""
+    left = np.tan(view[0] / 2) * (1 - (2 * np.arange(columns) + 1) / columns)
+    up = np.tan(view[1] / 2) * (1 - (2 * np.arange(rows) + 1) / rows)
+    rays = np.stack(np.broadcast_arrays(1.0, left, up[:, None]), axis=-1)
+    return rays / np.linalg.norm(rays, axis=-1, keepdims=True)

@@ -1,0 +1,70 @@
+"""A scene: labelled shapes, and the walkable graph that derives from them."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from romnav.core.errors import RomnavError
+from romnav.world.footing import CELL, RADIUS, find_footing
+from romnav.world.graph import link_nodes
+from romnav.world.shapes import Label, Vector, bounds
+from romnav.world.wavefront import geodesics
+
+LEVEL = 0.5  # m. Points further apart in height are on different levels.
+
+
+class Scene:
+    def __init__(self, shapes: np.ndarray, kind: str = "imported", footing: np.ndarray | None = None) -> None:
+        self.shapes, self.kind = shapes, kind
+        if footing is not None:
+            self.footing = footing
+
+    @cached_property
+    def footing(self) -> np.ndarray:
+        return find_footing(self.shapes)
+
+    @cached_property
+    def nodes(self) -> np.ndarray:
+        if not len(self.footing):
+            raise RomnavError("the scene has no surface that a G1 can stand on; is it in metres, with z up?")
+        nodes = link_nodes(self.footing, self.shapes["label"][self.footing["shape"]])
+        nodes["clearance"] = geodesics(nodes, np.flatnonzero((nodes["links"] < 0).any(axis=1)))
+        return nodes
+
+    @cached_property
+    def regions(self) -> np.ndarray:
+        """For each node, the number of its connected region."""
+        links = self.nodes["links"][:, :2]
+        start, way = np.nonzero(links >= 0)
+        edges = csr_array((np.ones(len(start), bool), (start, links[start, way])), shape=(len(links),) * 2)
+        return connected_components(edges, directed=False)[1]
+
+    @cached_property
+    def in_main_region(self) -> np.ndarray:
+        """Which nodes episodes may use: not roofs, table tops or the land around a closed building."""
+        cells, position = self.footing["cell"], self.nodes["position"][:, :2]
+        lowest = np.concatenate([[True], (cells[1:] != cells[:-1]).any(axis=1)])
+        votes = lowest * 1e-6
+        if len(obstacles := self.shapes[self.shapes["label"] == Label.OBSTACLE]):
+            low, high = (corner[:, :2] for corner in bounds(obstacles))
+            votes += lowest & ((position > low.min(axis=0)) & (position < high.max(axis=0))).all(axis=1)
+        return self.regions == np.bincount(self.regions, votes).argmax()
+
+    def node_near(self, point: Vector) -> int | None:
+        """The node that stands for a floor point; None if the point is inside something, or in the air."""
+        try:
+            position = np.asarray_chkfinite(point, float).reshape(3)
+        except (TypeError, ValueError):
+            raise RomnavError(f"a floor point is three finite numbers (x, y, z), not {point!r}") from None
+        offset = self.nodes["position"] - position
+        near = (np.hypot(offset[:, 0], offset[:, 1]) <= RADIUS + CELL / 2) & (np.abs(offset[:, 2]) <= LEVEL)
+        return int(np.where(near, np.linalg.norm(offset, axis=1), np.inf).argmin()) if near.any() else None
+
+    def geodesic(self, start_xyz: Vector, goal_xyz: Vector) -> float:
+        """Metres that a G1 must walk between two floor points; inf when it cannot."""
+        start, goal = self.node_near(start_xyz), self.node_near(goal_xyz)
+        return (
+            np.inf if start is None or goal is None else float(geodesics(self.nodes, np.array(goal))[start])
+        )

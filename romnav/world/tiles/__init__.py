@@ -1,0 +1,1 @@
+"""Generators of outdoor tiles, rooms and buildings."""
