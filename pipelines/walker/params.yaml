@@ -3,14 +3,14 @@ train_walker:
   hidden: [256, 128]
   courses_per_level: 32
   push_speed: 0.35          # m/s, the largest push along each axis
-  fall_penalty: 1.5
+  fall_penalty: 0.5
   physics: {joints: 12, timestep: 0.01}
   ppo:
-    iterations: 3000
+    iterations: 2400
     robots: 512
     steps: 24               # per robot and iteration
     epochs: 3
-    batches: 8
+    batches: 4
     learning_rate: 1e-3     # at the start; it then adapts to the KL divergence
     discount: 0.98
     entropy: 0.002
@@ -27,7 +27,7 @@ train_walker:
     tilt: -4
     sway: -0.02
     foot_tilt: -1
-    hip_twist: -0.5
+    hip_twist: -0.3
     feet_crossed: -1
     crouch: -5
     action_change: -0.01

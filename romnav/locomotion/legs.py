@@ -17,7 +17,7 @@ from romnav.observe.gait import (
     OBSERVATION,
     apply_action,
     observe_gait,
-    start_or_stop,
+    take_command,
 )
 from romnav.robot import g1
 from romnav.robot.physics import Build, Physics
@@ -75,6 +75,9 @@ class Legs:
         _act(self._targets, self.gaits, actions, self.action_change)
         self.physics.step(self._targets, active)
 
+    def fallen(self) -> np.ndarray:
+        return _fallen(self.robots)
+
 
 @helper
 def _map(ground: Any, robot: Any, solids: Solids, scene: int, drift: np.ndarray) -> None:
@@ -122,7 +125,7 @@ def _observe(
     random: np.ndarray,
 ) -> None:
     for i in range(first, last):
-        start_or_stop(gaits[i], commands[i])
+        take_command(gaits[i], commands[i])
         observe_gait(seen[i], robots[i], gaits[i], ground[i], commands[i])
         stream = random[i]
         for index in range(len(_NOISE)):
@@ -134,3 +137,8 @@ def _observe(
 def _act(targets: np.ndarray, gaits: np.ndarray, actions: np.ndarray, change: np.ndarray) -> None:
     for i in range(len(gaits)):
         change[i] = apply_action(targets[i], gaits[i], actions[i])
+
+
+@kernel
+def _fallen(robots: np.ndarray) -> np.ndarray:
+    return np.array([g1.has_fallen(robot) for robot in robots])

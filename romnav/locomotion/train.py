@@ -9,6 +9,7 @@ from rsl_rl.models import MLPModel
 
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.learn.optimiser import Muon
 from romnav.locomotion.env import WalkerEnv
 from romnav.locomotion.settings import WalkerTraining
 from romnav.locomotion.walker import save_walker, walker_actor
@@ -20,6 +21,7 @@ def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, lo
     groups = {"critic": ["walker", "privileged"]}
     critic = MLPModel(env.get_observations(), groups, "critic", 1, settings.hidden, obs_normalization=True)
     ppo = PPO(walker_actor(settings.hidden), critic, **ppo_arguments(env, settings.ppo))
+    ppo.optimizer = Muon(torch.nn.ModuleList([ppo.actor, critic]), settings.ppo.learning_rate)
 
     def settle(done: float) -> None:
         """Take smaller steps and explore less towards the end."""

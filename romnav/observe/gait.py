@@ -26,6 +26,7 @@ GAIT = np.dtype(
     [
         ("tick", "i8"),  # of 2 · STEP_TICKS
         ("stepping", "?"),
+        ("yaw_rate", "f8"),  # as commanded
         ("action", "f8", g1.LEG_JOINTS),  # the last one, not mirrored
     ],
     align=True,
@@ -48,6 +49,7 @@ OBSERVATION = np.dtype(
 _MIRROR_SIGN = np.array([1, -1, -1, 1, 1, -1] * 2)  # roll and yaw joints turn the other way
 _ACTION_SCALE = np.array([0.35, 0.2, 0.2, 0.4, 0.3, 0.2] * 2)  # rad
 _SWING_REFERENCE = 0.35 * np.array([-1, 0, 0, 2, -0.8, 0] + [0] * 6)  # rad at mid-swing
+_HIP_YAW = (2, 8)
 _HEIGHT_LIMIT = 0.6  # m; walls and drops saturate
 
 
@@ -75,8 +77,9 @@ def _relative(height: float, reference: float) -> float:
 
 
 @helper
-def start_or_stop(gait: Any, command: np.ndarray) -> None:
+def take_command(gait: Any, command: np.ndarray) -> None:
     """Stepping starts at once, and stops only with both feet down."""
+    gait.yaw_rate = command[2]
     moving = max(abs(command[0]), abs(command[1]), abs(command[2])) >= STAND_BELOW
     if not gait.stepping or gait.tick % STEP_TICKS == 0:
         gait.tick = swing_side(gait) * STEP_TICKS
@@ -132,5 +135,11 @@ def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
         change += (value - gait.action[real]) ** 2
         gait.action[real] = value
         targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _SWING_REFERENCE[joint] * lift
+    # To turn, the swinging leg twists into the turn while the standing leg unwinds.
+    twist = (
+        gait.stepping * gait.yaw_rate * g1.CONTROL_PERIOD * (gait.tick % STEP_TICKS + 0.5 - STEP_TICKS / 2)
+    )
+    targets[_HIP_YAW[side]] += twist
+    targets[_HIP_YAW[1 - side]] -= twist
     gait.tick = (gait.tick + 1) % (2 * STEP_TICKS)
     return change

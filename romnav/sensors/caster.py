@@ -52,16 +52,17 @@ def cast(
     positions: np.ndarray,
     rotations: np.ndarray,
     max_range: float,
+    no_return: float = 0.0,
     with_hits: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Ranges [N, rows, columns] (inf for no return), and if asked the index of the shape that each ray hit.
+    """Ranges [N, rows, columns], and if asked the index of the shape that each ray hit, or -1.
 
     Image `i` sees `shapes[extents[i, 0] : extents[i, 1]]`. Columns of `rotations[i]` are the sensor's axes.
     """
     ranges = np.empty((len(positions), fan.rows, fan.columns), np.float32)
     hits = np.empty((len(positions) * with_hits, fan.rows, fan.columns), np.int32)
     poses = np.ascontiguousarray(positions, np.float32), np.ascontiguousarray(rotations, np.float32)
-    limits = np.float32([max_range, np.inf])  # inf arrives as data, since compiled code may not spell it
+    limits = np.array([max_range, no_return], np.float32)
     in_parallel(_cast, len(ranges), ranges, hits, fan, shapes, extents, *poses, limits)
     return ranges, hits
 

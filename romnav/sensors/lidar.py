@@ -35,7 +35,7 @@ class Lidar:
             raise RomnavError(f"{len(positions):,} scans exceed the limit of {MOST_RAYS:,} rays in one call")
         rotations = Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
         extents = np.tile([0, len(scene.shapes)], (len(positions), 1))
-        return cast(self._fan, scene.shapes, extents, positions, rotations, self.max_range)[0]
+        return cast(self._fan, scene.shapes, extents, positions, rotations, self.max_range, np.inf)[0]
 
 
 def _rows_of(values: ArrayLike, width: int, name: str) -> np.ndarray:

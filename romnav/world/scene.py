@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from romnav.core.errors import RomnavError
 from romnav.world.footing import CELL, RADIUS, find_footing
 from romnav.world.graph import link_nodes
-from romnav.world.shapes import Label, Vector, bounds
+from romnav.world.shapes import FLIGHTS, Label, Vector, bounds
 from romnav.world.wavefront import geodesics
 
 LEVEL = 0.5  # m. Points further apart in height are on different levels.
@@ -51,6 +51,20 @@ class Scene:
             low, high = (corner[:, :2] for corner in bounds(obstacles))
             votes += lowest & ((position > low.min(axis=0)) & (position < high.max(axis=0))).all(axis=1)
         return self.regions == np.bincount(self.regions, votes).argmax()
+
+    @cached_property
+    def standing_room(self) -> np.ndarray:
+        """Which nodes are level ground with room to stand, as starts and goals are."""
+        return (self.nodes["clearance"] > CELL / 2) & (self._to_flight > 2 * CELL) & self.in_main_region
+
+    @cached_property
+    def near_flight(self) -> np.ndarray:
+        """Which nodes lie on a stair or ramp, or within a metre's walk of one, and not at an edge."""
+        return (self.nodes["clearance"] > CELL / 2) & (self._to_flight <= 1.0) & self.in_main_region
+
+    @cached_property
+    def _to_flight(self) -> np.ndarray:
+        return geodesics(self.nodes, np.flatnonzero(np.isin(self.nodes["label"], FLIGHTS)), limit=1.0)
 
     def node_near(self, point: Vector) -> int | None:
         """The node that stands for a floor point; None if the point is inside something, or in the air."""

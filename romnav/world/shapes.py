@@ -22,6 +22,7 @@ class Label(IntEnum):
     RAMP = 3
 
 
+FLIGHTS = (Label.STAIR, Label.RAMP)
 SHAPE = np.dtype(
     [
         ("centre", "f4", 3),

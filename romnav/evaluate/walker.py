@@ -1,0 +1,65 @@
+"""The walker's benchmark: a long flight in both directions, and velocity tracking on level ground."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import turn, yaw_of
+from romnav.core.jit import kernel
+from romnav.core.seeds import generator
+from romnav.locomotion.courses import stair_course, yard
+from romnav.locomotion.crossing import cross
+from romnav.locomotion.legs import Legs
+from romnav.locomotion.walker import Walker
+from romnav.observe.gait import STEP_TICKS
+from romnav.robot import g1
+from romnav.robot.physics import standing
+from romnav.robot.settings import PhysicsSettings
+
+WIDTH = 1.5  # m, with a drop on both sides
+SPEEDS = (0.5, 1.0)  # m/s
+SETTLE, MEASURE = 100, 200  # control periods
+
+
+def evaluate_walker(
+    weights: Path,
+    physics: PhysicsSettings,
+    trials: int,
+    seed: int,
+    steps: int = 16,
+    rise: float = 0.16,
+    run: float = 0.3,
+) -> dict[str, Any]:
+    walker, rng = Walker(weights), generator(seed, "walker benchmark")
+    course, directions = stair_course(steps, rise, run, WIDTH), np.repeat([1, -1], trials)
+    scenes, speeds = np.zeros(2 * trials, int), rng.uniform(*SPEEDS, 2 * trials)
+    up, down = cross(walker, [course], scenes, directions, speeds, physics, rng).reshape(2, -1).mean(axis=1)
+    return {"episodes": trials, "up": up, "down": down, **_track(walker, physics, trials, rng)}
+
+
+def _track(
+    walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator
+) -> dict[str, float]:
+    """Hold random commands. Velocities are means over one stride, so that the gait's sway is not an error."""
+    legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng)
+    legs.place(np.arange(trials), np.zeros(trials, int), standing(np.zeros((trials, 3)), np.zeros(trials)))
+    commands = rng.uniform(g1.COMMAND_LOW, g1.COMMAND_HIGH, (trials, 3))
+    velocities = []
+    for _ in range(SETTLE + MEASURE):
+        legs.act(walker(legs.observe(commands)))
+        velocities.append(_own_velocities(legs.robots))
+    error = np.reshape(velocities[SETTLE:], (-1, 2 * STEP_TICKS, trials, 3)).mean(axis=1) - commands
+    return {
+        "velocity_error": np.linalg.norm(error[..., :2], axis=-1).mean(),
+        "yaw_rate_error": np.abs(error[..., 2]).mean(),
+    }
+
+
+@kernel
+def _own_velocities(robots: np.ndarray) -> np.ndarray:
+    velocities = np.empty((len(robots), 3))
+    for i, robot in enumerate(robots):
+        forward, left = turn(robot.velocity_w[0], robot.velocity_w[1], -yaw_of(robot.quat))
+        velocities[i] = forward, left, robot.spin_b[2]
+    return velocities

@@ -1,0 +1,1 @@
+"""Scans of the tiles, and the encoders that are pretrained on them."""
