@@ -39,3 +39,34 @@ encoders:
   max_dropout: 0.8
   lidar: {tokens: 8, latent: 24, width: 128}
   depth: {tokens: 4, latent: 12, width: 96}
+
+task:                       # shared by `rom` and `kickstart`
+  episode_seconds: 45
+  sampling:
+    flight_spawns: 0.3      # the share of spawns on or near a stair or ramp
+    goal_cap: 30            # m
+    cap_on: geodesic        # or straight_line
+  rewards:                  # per step; romnav/navigation/rewards.py defines the terms
+    progress: 0.1
+    arrival: 1
+    time: -0.005
+    near_edge: -0.01
+    collision: -0.03
+    fall: -1
+    command_change: -0.003
+
+rom:
+  seed: 0
+  network: {token_width: 32, width: 128, memory: 96}
+  warm_start: true          # false is the paper's plain PPO
+  imitation_share: 0.35     # of the iterations, on the expert's loss alone
+  expert_weight: 0.02       # of that loss, beside PPO's, afterwards
+  ppo:
+    iterations: 300
+    robots: 384
+    steps: 32               # per robot and iteration
+    epochs: 1
+    batches: 6
+    learning_rate: 3e-3
+    discount: 0.99
+    entropy: 0

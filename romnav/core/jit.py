@@ -15,7 +15,7 @@ import platformdirs
 
 from romnav.core.sources import source_digest
 
-_CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("romnav"))
+CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("romnav"))
 _threads: int = numba.config.NUMBA_NUM_THREADS
 
 
@@ -25,7 +25,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     Numba's cache watches only the function's own file, so the folder is named by all the code it can reach.
     """
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_CACHE / source_digest(Path(inspect.getfile(function))))
+    numba.config.CACHE_DIR = str(CACHE / source_digest(Path(inspect.getfile(function))))
     try:
         return numba.njit(function, cache=True, nogil=True, fastmath=True, error_model="numpy")
     finally:

@@ -1,11 +1,13 @@
 """Parquet files, as dictionaries of NumPy columns. A column may hold an array in each row."""
 
-from collections.abc import Mapping
+import csv
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 from romnav.core.errors import RomnavError
@@ -55,3 +57,16 @@ def records_of(columns: Columns, dtype: np.dtype) -> np.ndarray:
     for name in dtype.names or ():
         records[name] = columns[name]
     return records
+
+
+def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    """For DVC's plots. A row may lack some of the columns."""
+    with atomic(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def read_csv(path: Path) -> Columns:
+    table = pyarrow.csv.read_csv(path)
+    return {name: table[name].to_numpy() for name in table.column_names}

@@ -1,6 +1,5 @@
 """The walker's benchmark: a long flight in both directions, and velocity tracking on level ground."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,20 +21,19 @@ SPEEDS = (0.5, 1.0)  # m/s
 SETTLE, MEASURE = 100, 200  # control periods
 
 
-def evaluate_walker(
-    weights: Path,
-    physics: PhysicsSettings,
-    trials: int,
-    seed: int,
-    steps: int = 16,
-    rise: float = 0.16,
-    run: float = 0.3,
-) -> dict[str, Any]:
-    walker, rng = Walker(weights), generator(seed, "walker benchmark")
-    course, directions = stair_course(steps, rise, run, WIDTH), np.repeat([1, -1], trials)
+def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
+    tracking = _track(walker, physics, trials, generator(seed, "tracking"))
+    return {"episodes": trials, **climb_stairs(walker, physics, trials, seed, **flight), **tracking}
+
+
+def climb_stairs(
+    walker: Walker, physics: PhysicsSettings, trials: int, seed: int, steps: int = 16, rise: float = 0.16, run: float = 0.3
+) -> dict[str, float]:
+    """The share of `trials` that get up the flight, and of as many that get down."""
+    rng, directions = generator(seed, "stairs"), np.repeat([1, -1], trials)
     scenes, speeds = np.zeros(2 * trials, int), rng.uniform(*SPEEDS, 2 * trials)
-    up, down = cross(walker, [course], scenes, directions, speeds, physics, rng).reshape(2, -1).mean(axis=1)
-    return {"episodes": trials, "up": up, "down": down, **_track(walker, physics, trials, rng)}
+    crossed = cross(walker, [stair_course(steps, rise, run, WIDTH)], scenes, directions, speeds, physics, rng)
+    return {"up": crossed[:trials].mean(), "down": crossed[trials:].mean()}
 
 
 def _track(

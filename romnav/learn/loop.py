@@ -121,3 +121,11 @@ def _roll_out(
     algorithm.compute_returns(observations)
     joined = {name: np.concatenate(parts) for name, parts in logged.items()}
     return observations, {name: float(values.mean()) for name, values in joined.items() if len(values)}
+
+
+def recent_means(curves: list[Row]) -> Row:
+    """The mean of each curve over the last twentieth of a run, and the run's size."""
+    recent = curves[-1 - len(curves) // 20 :]
+    names = dict.fromkeys(name for row in recent for name in row)
+    means = {name: float(np.mean([row[name] for row in recent if name in row])) for name in names}
+    return means | {name: curves[-1][name] for name in ("iteration", "samples")}

@@ -13,7 +13,7 @@ from romnav.core.files import atomic, read_stamp, stamp
 SHIPPED = Path(__file__).parents[1] / "policies"
 
 
-def write_weights(path: Path, holds: str, network: torch.nn.Module, **facts: Any) -> None:
+def write_weights(path: Path, holds: str, network: torch.nn.Module, /, **facts: Any) -> None:
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     with atomic(path) as temporary:
         temporary.write_bytes(save(tensors, {"romnav": stamp(holds, facts)}))

@@ -22,6 +22,7 @@ from romnav.robot.physics import Build, standing
 
 EPISODE_TICKS = 700
 LAG_LIMIT = 0.7  # m behind the commands. Without it, standing in front of steep stairs pays.
+DEMOTION = 0.45
 PUSH_CHANCE = 0.004  # per tick
 UP, DOWN, ROAM = 1, -1, 0
 PRIVILEGED = 15  # numbers that only the critic sees
@@ -98,7 +99,8 @@ class WalkerEnv:
     def _promote(self, ended: np.ndarray) -> None:
         crossing = ended[self._pilots["direction"][ended] != ROAM]
         end, way = self._episodes["end"][crossing], np.int64(self._pilots["direction"][crossing] == DOWN)
-        change = np.int64(end == End.FINISHED) - (end <= End.LAGGED)
+        # Pushes and walls fell robots at any level, so a failure demotes only now and then.
+        change = np.int64(end == End.FINISHED) - (end <= End.LAGGED) * (self._rng.random(len(end)) < DEMOTION)
         self.curriculum[crossing, way] = (self.curriculum[crossing, way] + change).clip(0, LEVELS - 1)
 
     def _reset(self, which: np.ndarray) -> None:

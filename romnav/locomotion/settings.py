@@ -1,4 +1,6 @@
-"""Settings of the walker's training."""
+"""Settings of the walker, its training and its gait library."""
+
+from pathlib import Path
 
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
@@ -37,3 +39,15 @@ class WalkerTraining(Settings):
     physics: PhysicsSettings
     ppo: PpoSettings
     rewards: WalkerRewards
+
+
+class WalkerSettings(Settings):
+    weights: Path
+    trials: PositiveInt
+    physics: PhysicsSettings
+
+
+class GaitSettings(Settings):
+    seed: NonNegativeInt
+    flights: PositiveInt
+    physics: PhysicsSettings

@@ -15,6 +15,7 @@ from romnav.robot import g1
 
 STEP_TICKS = 20  # control periods in one step of 0.4 s
 SWING_SHARE = 0.84  # of a step; both feet are down for the rest
+SETTLING_TICKS = 2 * STEP_TICKS
 STAND_BELOW = 0.05  # m/s and rad/s: smaller commands mean stand still
 
 # Ground heights are sampled at these offsets (m), turned with the heading of the pelvis or of the foot.
@@ -26,6 +27,7 @@ GAIT = np.dtype(
     [
         ("tick", "i8"),  # of 2 · STEP_TICKS
         ("stepping", "?"),
+        ("idle_ticks", "i8"),  # since the last command to move
         ("yaw_rate", "f8"),  # as commanded
         ("action", "f8", g1.LEG_JOINTS),  # the last one, not mirrored
     ],
@@ -78,12 +80,12 @@ def _relative(height: float, reference: float) -> float:
 
 @helper
 def take_command(gait: Any, command: np.ndarray) -> None:
-    """Stepping starts at once, and stops only with both feet down."""
-    gait.yaw_rate = command[2]
+    """Stepping starts at once. It stops after a few steps on the spot, and with both feet down."""
     moving = max(abs(command[0]), abs(command[1]), abs(command[2])) >= STAND_BELOW
+    gait.yaw_rate, gait.idle_ticks = command[2], 0 if moving else gait.idle_ticks + 1
     if not gait.stepping or gait.tick % STEP_TICKS == 0:
         gait.tick = swing_side(gait) * STEP_TICKS
-        gait.stepping = moving
+        gait.stepping = moving or (gait.stepping and gait.idle_ticks < SETTLING_TICKS)
 
 
 @helper

@@ -1,7 +1,7 @@
 """A denoising VAE whose latent is one token for each sector of an image's columns."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -64,14 +64,20 @@ class Decoder(nn.Module):
         return Decoded(log_range, torch.stack([x, y, z]), valid, torch.stack(classes))
 
 
+def describe_encoder(encoder: Encoder) -> dict[str, Any]:
+    return {"sensor": encoder.sensor.model_dump(), "shape": encoder.shape.model_dump()}
+
+
+def encoder_from(description: dict[str, Any]) -> Encoder:
+    return Encoder(SensorSettings(**description["sensor"]), EncoderShape(**description["shape"]))
+
+
 def save_encoder(path: Path, encoder: Encoder) -> None:
-    write_weights(
-        path, "an encoder", encoder, sensor=encoder.sensor.model_dump(), shape=encoder.shape.model_dump()
-    )
+    write_weights(path, "an encoder", encoder, **describe_encoder(encoder))
 
 
 def load_encoder(path: Path) -> Encoder:
-    weights, facts = read_weights(path, "an encoder")
-    encoder = Encoder(SensorSettings(**facts["sensor"]), EncoderShape(**facts["shape"]))
+    weights, description = read_weights(path, "an encoder")
+    encoder = encoder_from(description)
     encoder.load_state_dict(weights)
-    return encoder.requires_grad_(False)
+    return encoder

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from romnav.core.errors import RomnavError
-from romnav.sensors.caster import cast, make_fan
+from romnav.sensors.caster import cast
+from romnav.sensors.fan import make_fan
 from romnav.sensors.rays import lidar_rays
 from romnav.world.scene import Scene
 

@@ -7,7 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from romnav.core.jit import in_parallel, kernel
 from romnav.core.seeds import generator
-from romnav.sensors.caster import cast, make_fan
+from romnav.sensors.caster import cast
+from romnav.sensors.fan import make_fan
 from romnav.sensors.rays import camera_rays, lidar_rays
 from romnav.sensors.settings import RigSettings
 from romnav.world.solids import Solids

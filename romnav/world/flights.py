@@ -6,6 +6,7 @@ from scipy.spatial.transform import Rotation
 from romnav.world.shapes import Kind, Label, Vector, block, rod, shape
 
 RISES, RUNS = (0.12, 0.18), (0.27, 0.35)  # m, the ranges of generated tiles
+SLOPES = np.tan(np.radians([8, 15]))
 RAMP_THICKNESS = 0.2
 
 

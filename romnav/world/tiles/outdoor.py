@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from romnav.world.flights import RISES, RUNS, railing, ramp, staircase
+from romnav.world.flights import RISES, RUNS, SLOPES, railing, ramp, staircase
 from romnav.world.shapes import Label, block, placed
 from romnav.world.tiles.plan import Rect, clutter, wall
 
-SLOPES = np.tan(np.radians([8, 15]))
 APRON = 1.3  # m of ground kept free at each end of a flight
 
 

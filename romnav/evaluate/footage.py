@@ -1,0 +1,54 @@
+"""Record the G1's whole state in a few episodes of an evaluation, and keep the best for a video."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from romnav.core.tables import Columns, read_table, write_table
+from romnav.navigation.humanoid import Humanoid
+from romnav.robot import g1
+from romnav.world.atlas import Atlas
+
+FRAME_PERIOD = 0.08  # s
+CANDIDATES = 16
+AMONG = 256  # candidates come from this many first episodes, which share a batch
+
+
+class Footage(NamedTuple):
+    episode: int
+    success: bool
+    frames: np.ndarray  # [frames, 36]: the pelvis's position and quaternion, then the joint angles
+
+
+class Cameraman:
+    def __init__(self, make_body: Callable[..., Humanoid], trials: np.ndarray) -> None:
+        self._make_body = make_body
+        self._chosen = np.argsort(-trials["climb"][:AMONG], kind="stable")[:CANDIDATES]
+        self._frames: list[np.ndarray] = []
+
+    def make_body(self, atlas: Atlas, count: int, rng: np.random.Generator) -> Humanoid:
+        body, ticks = self._make_body(atlas, count, rng), itertools.count()
+
+        def film(robots: np.ndarray) -> None:
+            if next(ticks) % round(FRAME_PERIOD / g1.CONTROL_PERIOD) == 0:
+                parts = [robots[name][self._chosen] for name in ("position_w", "quat", "joint_angle")]
+                self._frames.append(np.hstack(parts, dtype=np.float32))
+
+        if not self._frames:
+            body.watch = film
+        return body
+
+    def write_best(self, path: Path, episodes: Columns) -> None:
+        """The quickest success among the highest climbs; or, with no success, the shortest failure."""
+        success, time = episodes["success"][self._chosen], episodes["time"][self._chosen]
+        best = np.lexsort([time, ~success])[0]
+        frames = np.array(self._frames)[: round((time[best] + 1.5) / FRAME_PERIOD), best]
+        write_table(path, "footage", {"frame": frames}, episode=int(self._chosen[best]), success=bool(success[best]))
+
+
+def read_footage(path: Path) -> Footage:
+    columns, facts = read_table(path, "footage")
+    return Footage(frames=columns["frame"], **facts)

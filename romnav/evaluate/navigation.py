@@ -1,0 +1,75 @@
+"""Run a policy, or the expert, through benchmark episodes."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from numpy.lib.recfunctions import require_fields
+
+from romnav.core.progress import progress
+from romnav.core.seeds import generator
+from romnav.core.tables import columns_of
+from romnav.evaluate.benchmark import Benchmark
+from romnav.evaluate.outcomes import Outcomes
+from romnav.learn.loop import require_finite
+from romnav.navigation.body import EPISODE, Body
+from romnav.navigation.policy import Policy
+from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
+from romnav.observe.state import PERIOD
+from romnav.world.atlas import Atlas
+
+TIME_LIMIT = 120.0  # s
+SUCCESS_RADIUS = 0.5  # m
+CLOSE_IN, HALT = 2.0, 1.0  # s after reaching the radius: at most this long under the policy, then with no command
+BATCH = 1024  # robots at a time, which bounds memory
+
+MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
+
+
+def run_episodes(benchmark: Benchmark, make_body: MakeBody, policy: Policy | None, seed: int, title: str = "episodes") -> Outcomes:
+    """With no `policy`, the expert drives."""
+    atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
+    for first in range(0, len(trials), BATCH):
+        batch, rng = trials[first : first + BATCH], generator(seed, "evaluation", first)
+        task = Navigation(atlas, make_body(atlas, len(batch), rng), policy.encoders if policy else {}, rng)
+        task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
+        parts.append(_run_batch(task, policy, title))
+    measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}
+    kinds = np.array([scene.kind for scene in benchmark.scenes])[trials["scene"]]
+    return Outcomes({"kind": kinds, **columns_of(trials), **measured}, [route for part in parts for route in part.routes])
+
+
+@torch.no_grad()
+def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
+    poses, count = task.poses, len(task.poses)
+    reached, halted = np.full(count, np.inf), np.full(count, np.inf)  # s
+    running, collided, path = np.ones(count, bool), np.zeros(count, bool), np.zeros(count)
+    trail = [poses["feet"].copy()]
+    if policy:
+        policy.actor.forget(count)
+    for step in progress(range(1, round((TIME_LIMIT + CLOSE_IN + HALT) / PERIOD) + 2), title):
+        if not len(active := np.flatnonzero(running)):
+            break
+        actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
+        require_finite({"actions": actions}, "policy's")
+        task.advance(actions * np.isinf(halted)[:, None], active)
+        trail.append(poses["feet"].copy())
+
+        now, distance = round(step * PERIOD, 6), task.goal_distance()
+        path += np.linalg.norm(trail[-1] - trail[-2], axis=1) * np.isinf(reached)
+        collided |= poses["collided"] & running
+        reached[running & np.isinf(reached) & (distance <= SUCCESS_RADIUS)] = now
+        halted[running & np.isinf(halted) & ((distance < ARRIVED) | (now >= reached + CLOSE_IN))] = now
+        running &= ~poses["fallen"] & (now < halted + HALT) & ((now < TIME_LIMIT) | np.isfinite(reached))
+
+    success = np.isfinite(reached) & ~poses["fallen"]
+    episodes = {
+        "success": success,
+        "time": np.where(success, reached, task.steps * PERIOD),
+        "path": path,
+        "final_distance": np.linalg.norm((task.goals - poses["feet"])[:, :2], axis=1),
+        "fell": poses["fallen"].copy(),
+        "collided": collided,
+    }
+    trails = np.float32(trail)
+    return Outcomes(episodes, [trails[: task.steps[robot] + 1, robot] for robot in range(count)])

@@ -1,0 +1,18 @@
+"""Settings of the navigation benchmark."""
+
+from pydantic import Field, NonNegativeInt
+
+from romnav.core.config import Settings
+from romnav.robot.settings import PhysicsSettings
+
+MOST_EPISODES = 100_000
+
+
+class BenchmarkSettings(Settings):
+    seed: NonNegativeInt
+    episodes: int = Field(ge=1, le=MOST_EPISODES)
+
+
+class EvaluateSettings(Settings):
+    seed: NonNegativeInt
+    physics: PhysicsSettings

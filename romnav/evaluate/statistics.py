@@ -1,0 +1,64 @@
+"""Means, 95% intervals and paired contrasts from a table of episodes."""
+
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from romnav.core.tables import Columns
+from romnav.world.scene import LEVEL
+
+
+def scores(episodes: Columns) -> Columns:
+    """Each episode's part in each metric. NaN marks an episode that a metric leaves out."""
+    success, geodesic = episodes["success"], episodes["geodesic"]
+    return {
+        "sr45": success & (episodes["time"] <= 45),
+        "sr120": success,
+        "t2g": np.where(success, episodes["time"], np.nan),
+        "spl": success * geodesic / np.maximum(episodes["path"], geodesic),
+        "stopping_error": np.where(success, episodes["final_distance"], np.nan),
+        "falls": episodes["fell"],
+        "timeouts": ~success & ~episodes["fell"],
+        "collisions": episodes["collided"],
+        "mean_geodesic": geodesic,
+    }
+
+
+def groups(episodes: Columns) -> Columns:
+    cross_level = np.abs(episodes["climb"]) > LEVEL
+    return {"all": np.ones_like(cross_level), "same_level": ~cross_level, "cross_level": cross_level}
+
+
+def estimate(values: np.ndarray) -> tuple[float | None, list[float] | None]:
+    """The mean and its interval: Wilson's for rates, and Student's otherwise. None where undefined."""
+    values = values[~np.isnan(values)]
+    if len(values) < 2:
+        return (float(values[0]) if len(values) else None), None
+    mean = float(values.mean())
+    if values.dtype == bool:
+        return mean, list(map(float, stats.binomtest(values.sum(), len(values)).proportion_ci(method="wilson")))
+    reach = float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
+    return mean, [mean - reach, mean + reach]
+
+
+def _by_group(values: Columns, members: Columns) -> dict[str, dict[str, Any]]:
+    summary = {}
+    for group, chosen in members.items():
+        estimates = {name: estimate(column[chosen]) for name, column in values.items()}
+        summary[group] = {
+            "episodes": int(chosen.sum()),
+            **{name: mean for name, (mean, _) in estimates.items()},
+            "intervals": {name: interval for name, (_, interval) in estimates.items()},
+        }
+    return summary
+
+
+def summarise(episodes: Columns) -> dict[str, dict[str, Any]]:
+    return _by_group(scores(episodes), groups(episodes))
+
+
+def contrast(first: Columns, second: Columns) -> dict[str, dict[str, Any]]:
+    """`first` minus `second`, paired by episode."""
+    theirs = scores(second)
+    return _by_group({name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first))

@@ -1,0 +1,64 @@
+"""PPO with a pull towards a guide: L = w·L_PPO + λ·KL(π ‖ guide)."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from rsl_rl.algorithms import PPO
+from tensordict import TensorDict
+
+from romnav.learn.optimiser import Muon
+
+Guide = Callable[[TensorDict], tuple[torch.Tensor, torch.Tensor]]  # the mean and deviation of its actions
+
+
+class GuidedPPO(PPO):
+    """For a recurrent actor that clears its own memory, so a batch is whole robots' rollouts, with no padding.
+
+    rsl-rl's PPO has no hook for another loss, so this replaces its `update`. The rate does not adapt.
+    """
+
+    def __init__(self, actor: Any, critic: Any, guide: Guide, **arguments: Any) -> None:
+        super().__init__(actor, critic, **arguments)
+        self.optimizer: Muon = Muon(torch.nn.ModuleList([actor, critic]), self.learning_rate)
+        self.guide, self.guide_weight, self.ppo_weight = guide, 0.0, 1.0
+        self._advice = torch.zeros(2, *self.storage.actions.shape)
+
+    def act(self, obs: TensorDict) -> torch.Tensor:
+        self._advice[0, self.storage.step], self._advice[1, self.storage.step] = self.guide(obs)
+        return super().act(obs)
+
+    def update(self) -> dict[str, float]:
+        self.optimizer.set_rate(self.learning_rate)
+        history = defaultdict(list)
+        for _ in range(self.num_learning_epochs):
+            for robots in torch.randperm(self.storage.num_envs).chunk(self.num_mini_batches):
+                losses = self._losses(robots)
+                policy = losses["surrogate"] - self.entropy_coef * losses["entropy"]
+                total = self.ppo_weight * policy + self.guide_weight * losses["guide_kl"] + losses["value"]
+                self.optimizer.zero_grad()
+                total.backward()
+                for network in (self.actor, self.critic):
+                    torch.nn.utils.clip_grad_norm_(network.parameters(), self.max_grad_norm)
+                self.optimizer.step()
+                for name, loss in losses.items():
+                    history[name].append(loss.item())
+        self.storage.clear()
+        return {name: float(np.mean(values)) for name, values in history.items()}
+
+    def _losses(self, robots: torch.Tensor) -> dict[str, torch.Tensor]:
+        stored, actor = self.storage, self.actor
+        observations = stored.observations[:, robots]
+        actor(observations, hidden_state=stored.saved_hidden_state_a[0][0, robots], stochastic_output=True)
+        log_ratio = actor.get_output_log_prob(stored.actions[:, robots]) - stored.actions_log_prob[:, robots, 0]
+        ratio, advantage = log_ratio.clamp(max=10).exp(), stored.advantages[:, robots, 0]
+        clipped = ratio.clamp(1 - self.clip_param, 1 + self.clip_param)
+        return {
+            "surrogate": -torch.minimum(ratio * advantage, clipped * advantage).mean(),
+            "value": (self.critic(observations) - stored.returns[:, robots]).square().mean(),
+            "entropy": actor.output_entropy.mean(),
+            "guide_kl": actor.get_kl_divergence(actor.output_distribution_params, self._advice[:, :, robots]).mean(),
+            "step_kl": (ratio - 1 - log_ratio).mean().detach(),
+        }

@@ -1,0 +1,64 @@
+"""An expert that follows the guide field to the goal. It has the map, so it teaches and is never deployed."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import turn
+from romnav.core.jit import helper
+from romnav.robot import g1
+from romnav.world.footing import CELL
+from romnav.world.graph import separation, slide
+from romnav.world.wavefront import KEEP_CLEAR, lower_side, slowness
+
+STRIDE = CELL / 2  # m between the points at which the route is traced
+NEAREST_LOOK, FARTHEST_LOOK = 0.5, 1.2  # m ahead: at an edge, and in the open
+TURN_GAIN = 2.0  # 1/s
+
+
+@helper
+def cost_to_go(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> float:
+    """The guide field between cell centres."""
+    node, feet = nodes[pose.node], (pose.feet[0], pose.feet[1], np.float64(nodes[pose.node].position[2]))
+    per_metre = slowness(node.clearance)
+    cost = guide[pose.node] + per_metre * separation(node.position, feet)
+    for beside in node.links:
+        if beside >= 0:
+            cost = min(cost, guide[beside] + per_metre * separation(nodes[beside].position, feet))
+    return cost
+
+
+@helper
+def _descent(nodes: np.ndarray, guide: np.ndarray, node: int, axis: int) -> float:
+    value, side = lower_side(nodes, guide, node, axis)
+    return side * max(guide[node] - value, 0.0)
+
+
+@helper
+def look_ahead(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> tuple[float, float]:
+    """The way to a point some distance down the guide field, in the heading frame.
+
+    Near edges the point is closer, so that the straight line to it cuts no corner.
+    """
+    node = pose.node
+    x = min(max(pose.feet[0], nodes[node].position[0] - STRIDE), nodes[node].position[0] + STRIDE)
+    y = min(max(pose.feet[1], nodes[node].position[1] - STRIDE), nodes[node].position[1] + STRIDE)
+    traced, reach = 0.0, FARTHEST_LOOK
+    while traced < reach and guide[node] > 0:
+        dx, dy = _descent(nodes, guide, node, 0), _descent(nodes, guide, node, 1)
+        slope = math.hypot(dx, dy) + 1e-9
+        node, x, y = slide(nodes, node, x, y, STRIDE * dx / slope, STRIDE * dy / slope)
+        openness = min(nodes[node].clearance / KEEP_CLEAR, 1.0)
+        traced, reach = traced + STRIDE, min(reach, NEAREST_LOOK + (FARTHEST_LOOK - NEAREST_LOOK) * openness)
+    if guide[node] == 0:  # the goal
+        x, y = np.float64(nodes[node].position[0]), np.float64(nodes[node].position[1])
+    return turn(x - pose.feet[0], y - pose.feet[1], -pose.yaw)
+
+
+@helper
+def expert_command(command: np.ndarray, ahead: float, left: float) -> None:
+    bearing = math.atan2(left, ahead)
+    wanted = max(math.cos(bearing), 0.0) ** 3, 0.5 * math.sin(bearing), TURN_GAIN * bearing
+    for axis in range(3):
+        command[axis] = min(max(wanted[axis], g1.COMMAND_LOW[axis]), g1.COMMAND_HIGH[axis])

@@ -1,0 +1,103 @@
+"""The navigation task, the same for both bodies and for training and evaluation."""
+
+import numpy as np
+import torch
+from tensordict import TensorDict
+
+from romnav.core.jit import in_parallel, kernel
+from romnav.navigation.body import EPISODE, Body
+from romnav.navigation.expert import cost_to_go, expert_command, look_ahead
+from romnav.observe.images import image_features
+from romnav.observe.state import STATE, observe_state
+from romnav.perception.vae import Encoder
+from romnav.robot import g1
+from romnav.sensors.rig import MASKS, build_rig
+from romnav.sensors.settings import RigSettings
+from romnav.world.atlas import Atlas
+from romnav.world.geometry import FAR
+from romnav.world.graph import Graphs
+from romnav.world.scene import LEVEL
+from romnav.world.wavefront import spread
+
+ARRIVED = 0.25  # m from the goal, at which the robot is told to stop
+DROPOUT = 0.02  # share of pixels lost, besides holes and the head's shadow
+ACTION_SCALE = np.float32([1.0, 0.5, 1.0])  # command per unit of action
+
+# What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
+MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
+PRIVILEGED_SIZE = 6  # numbers that the critic makes of them
+
+
+class Navigation:
+    def __init__(self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator) -> None:
+        count = len(body.poses)
+        self.atlas, self.body, self.poses = atlas, body, body.poses
+        self.episodes, self.goals = np.zeros(count, EPISODE), np.zeros((count, 3))
+        self.episodes["goal"] = -1
+        self.commands, self.steps = np.zeros((count, 3)), np.zeros(count, np.int64)
+        self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
+        self._encoders, self._rng, self._masks = encoders, rng, np.zeros(count, np.int64)
+        self._rig = build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()})) if encoders else {}
+
+    def begin(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
+        """Start new episodes. Returns the robots that the body could not place; they need other episodes."""
+        graphs, earlier = self.atlas.graphs, self.episodes[which]
+        new_goal = which[(earlier["scene"] != episodes["scene"]) | (earlier["goal"] != episodes["goal"])]
+        self.episodes[which], self.commands[which], self.steps[which] = episodes, 0, 0
+        self.goals[which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["goal"]]
+        self._masks[which] = self._rng.integers(MASKS, size=len(which))
+        in_parallel(_spread_guides, len(new_goal), new_goal, self._guides, self.episodes, graphs)
+        return self.body.place(which, episodes)
+
+    def advance(self, actions: np.ndarray, active: np.ndarray) -> None:
+        self.commands = (actions * ACTION_SCALE).clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)
+        self.body.move(self.commands, active)
+        self.steps[active] += 1
+
+    def goal_distance(self) -> np.ndarray:
+        """In the plan; inf from another level."""
+        offset = self.goals - self.poses["feet"]
+        return np.where(np.abs(offset[:, 2]) <= LEVEL, np.hypot(offset[:, 0], offset[:, 1]), np.inf)
+
+    def map_facts(self) -> np.ndarray:
+        facts = np.empty(len(self.poses), MAP_FACTS)
+        _consult_map(facts, self.poses, self._guides, self.atlas.graphs)
+        return facts
+
+    def observe(self, active: np.ndarray) -> TensorDict:
+        """All that the actor sees, in new tensors. Images of robots that are not `active` are left zero."""
+        count, poses = len(self.poses), self.poses[active]
+        state = np.empty(count, STATE)
+        _observe_states(state, self.poses, self.goals, self.commands)
+        seen = {"state": torch.from_numpy(state.view(np.float32).reshape(count, -1)), "first": torch.from_numpy(self.steps == 0)}
+        for name, sensor in self._rig.items():
+            capture = sensor.capture(self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"])
+            ranges = sensor.spoil(capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng)
+            latent = self._encoders[name].encode(image_features(ranges, sensor.rays, capture.rotations[:, 2]))
+            seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(0, torch.from_numpy(active), latent)
+        return TensorDict(seen, [count])
+
+
+@kernel
+def _spread_guides(first: int, last: int, which: np.ndarray, guides: np.ndarray, episodes: np.ndarray, graphs: Graphs) -> None:
+    for i in which[first:last]:
+        scene = episodes[i].scene
+        nodes = graphs.nodes[graphs.first_node[scene] : graphs.first_node[scene + 1]]
+        spread(guides[i], nodes, np.array([episodes[i].goal]), np.float64(FAR), True)
+
+
+@kernel
+def _consult_map(facts: np.ndarray, poses: np.ndarray, guides: np.ndarray, graphs: Graphs) -> None:
+    for i, pose in enumerate(poses):
+        nodes = graphs.nodes[graphs.first_node[pose.scene] :]
+        ahead, left = look_ahead(pose, nodes, guides[i])
+        facts[i].cost_to_go, facts[i].clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance
+        facts[i].look_ahead[:] = ahead, left
+        expert_command(facts[i].expert, ahead, left)
+
+
+@kernel
+def _observe_states(states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray) -> None:
+    for i, pose in enumerate(poses):
+        to_goal = goals[i, 0] - pose.feet[0], goals[i, 1] - pose.feet[1], goals[i, 2] - pose.feet[2]
+        observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i])

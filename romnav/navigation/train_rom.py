@@ -1,0 +1,42 @@
+"""Train a policy on the reduced-order model, from a warm start on the expert if asked."""
+
+import numpy as np
+import torch
+from tensordict import TensorDict
+
+from romnav.core.seeds import generator
+from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.guided import GuidedPPO
+from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.navigation.actor import FIRST_STD
+from romnav.navigation.env import NavigationEnv
+from romnav.navigation.policy import Policy
+from romnav.navigation.rom import Rom
+from romnav.navigation.settings import RomSettings, TaskSettings
+from romnav.navigation.task import Navigation
+from romnav.perception.vae import Encoder
+from romnav.world.atlas import Atlas
+
+
+def _expert(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
+    return observations["expert"], torch.tensor(FIRST_STD)
+
+
+def train_rom(
+    atlas: Atlas, encoders: dict[str, Encoder], task: TaskSettings, settings: RomSettings, checkpoint: Checkpoint, log: Log
+) -> tuple[Policy, list[Row]]:
+    torch.manual_seed(settings.seed)
+    rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
+    env = NavigationEnv(Navigation(atlas, Rom(atlas, robots, rng), encoders, rng), task, rng)
+    policy = Policy(encoders, settings.network)
+    policy.actor.forget(robots)
+    ppo = GuidedPPO(policy.actor, policy.critic, _expert, **ppo_arguments(env, settings.ppo))
+
+    def schedule(done: float) -> None:
+        """DAgger first: the policy drives, and the expert labels. Then PPO, with a little of that loss."""
+        imitating = settings.warm_start and done < settings.imitation_share
+        ppo.ppo_weight = float(not imitating)
+        ppo.guide_weight = 1.0 if imitating else settings.expert_weight * settings.warm_start
+        ppo.learning_rate = settings.ppo.learning_rate * (1.0 if imitating else float(np.interp(done, [0.5, 1], [0.4, 0.03])))
+
+    return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)

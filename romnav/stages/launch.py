@@ -1,0 +1,35 @@
+"""Run one stage: check the settings, open an MLflow run, and record what comes out."""
+
+import inspect
+import shutil
+import time
+from importlib import import_module
+from pathlib import Path
+
+from romnav.core.errors import RomnavError
+from romnav.core.files import write_json
+from romnav.runs.tracking import tracked
+from romnav.stages.params import load_params
+from romnav.stages.stage import Stage
+
+STAGES = ("tiles", "walker", "gaits", "scans", "encoders", "rom", "kickstart", "evaluate", "nav_report", "train_walker")
+
+
+def sections_of(name: str) -> list[str]:
+    """A stage's `run` names the sections of `params.yaml` that it gets, so it can read no others."""
+    return list(inspect.signature(import_module(f"romnav.stages.{name}").run).parameters)[1:]
+
+
+def launch(name: str, profile: str) -> None:
+    if name not in STAGES:
+        raise RomnavError(f"there is no stage {name!r}; choose from {', '.join(STAGES)}")
+    started, params = time.monotonic(), load_params(profile)
+    settings = {section: getattr(params, section) for section in sections_of(name)}
+    data = Path("data", profile).resolve()
+    with tracked(f"romnav-{profile}", name, params.model_dump(include=set(settings))) as run:
+        stage = Stage(data, data / name, data / "checkpoints" / name, run.log)
+        metrics = import_module(f"romnav.stages.{name}").run(stage, **settings)
+        write_json(stage.out / "metrics.json", metrics)
+        run.log({"result": metrics, "seconds": time.monotonic() - started})
+        run.attach(stage.out)
+    shutil.rmtree(stage.checkpoints, ignore_errors=True)

@@ -1,0 +1,50 @@
+"""All of `params.yaml`. Every stage checks all of it, so that a mistake stops a run before any work."""
+
+from pathlib import Path
+
+from pydantic import Field, model_validator
+
+from romnav.core.config import Settings, load_settings
+from romnav.core.errors import RomnavError
+from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings
+from romnav.locomotion.settings import GaitSettings, WalkerSettings, WalkerTraining
+from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
+from romnav.perception.settings import EncoderSettings, ScanSettings
+from romnav.report.settings import ReportSettings
+from romnav.sensors.settings import RigSettings
+from romnav.world.tiles.settings import TileSettings
+
+
+class Params(Settings):
+    profile: str = Field(pattern=r"^[\w-]+$")
+    root: Path
+    tiles: TileSettings
+    benchmark: BenchmarkSettings
+    walker: WalkerSettings
+    gaits: GaitSettings
+    sensors: RigSettings
+    scans: ScanSettings
+    encoders: EncoderSettings
+    task: TaskSettings
+    rom: RomSettings
+    kickstart: KickstartSettings
+    evaluate: EvaluateSettings
+    nav_report: ReportSettings
+    train_walker: WalkerTraining
+
+    @model_validator(mode="after")
+    def _tokens_divide_the_images(self) -> "Params":
+        for name, sensor in self.sensors:
+            if sensor.columns % (2 * getattr(self.encoders, name).tokens):
+                raise ValueError(f"sensors.{name}.columns must be a multiple of twice encoders.{name}.tokens")
+        return self
+
+
+def load_params(profile: str, project: Path = Path()) -> Params:
+    profiles = {file.stem: file for file in sorted((project / "configs").glob("*.yaml"))}
+    if profile not in profiles:
+        raise RomnavError(f"there is no profile {profile!r} in {(project / 'configs').resolve()}; found: {', '.join(profiles) or 'none'}")
+    params = load_settings(Params, project / "params.yaml", profiles[profile])
+    if params.profile != profile:  # DVC would otherwise watch another profile's folder
+        raise RomnavError(f"{profiles[profile]} must say `profile: {profile}`")
+    return params

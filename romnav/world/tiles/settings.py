@@ -1,0 +1,18 @@
+"""How many training tiles of each kind are generated."""
+
+from pydantic import NonNegativeInt, model_validator
+
+from romnav.core.config import Settings
+
+
+class TileSettings(Settings):
+    seed: NonNegativeInt
+    outdoor: NonNegativeInt
+    room: NonNegativeInt
+    building: NonNegativeInt
+
+    @model_validator(mode="after")
+    def _has_tiles(self) -> "TileSettings":
+        if not self.outdoor + self.room + self.building:
+            raise ValueError("there must be at least one tile")
+        return self
