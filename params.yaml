@@ -1,6 +1,6 @@
 # Every setting of the DAG, at the `quick` profile. configs/<profile>.yaml states what other profiles change.
 profile: quick
-root: .
+root: .                     # from the folder of the dvc.yaml that runs this profile
 
 tiles:
   seed: 0
@@ -15,10 +15,12 @@ benchmark:
 walker:
   weights: romnav/policies/walker.safetensors
   trials: 64                # up the test flight, and as many down
+  physics: {joints: 12, timestep: 0.005}
 
 gaits:
   seed: 0
   flights: 96               # each walked up and down
+  physics: {joints: 12, timestep: 0.01}
 
 sensors:
   lidar: {rows: 16, columns: 64, max_range: 20}
@@ -26,7 +28,7 @@ sensors:
 
 scans:
   seed: 0
-  shards: 32                # for training; one more, from the benchmark's tiles, is held out
+  shards: 32                # for training; one more, from other tiles, is held out
   images_per_shard: 4096
   near_flights: 0.5         # the share taken on or near stairs and ramps
 
@@ -50,6 +52,7 @@ task:                       # shared by `rom` and `kickstart`
     progress: 0.1
     arrival: 1
     time: -0.005
+    loitering: -0.02
     near_edge: -0.01
     collision: -0.03
     fall: -1
@@ -70,3 +73,60 @@ rom:
     learning_rate: 3e-3
     discount: 0.99
     entropy: 0
+
+kickstart:
+  seed: 0
+  physics: {joints: 12, timestep: 0.01}
+  first_kl_weight: 1        # λ for the first 5% of the iterations
+  last_kl_weight: 0.05      # λ from 55% on
+  ppo:
+    iterations: 80
+    robots: 192
+    steps: 32
+    epochs: 3
+    batches: 3
+    learning_rate: 4e-4
+    discount: 0.99
+    entropy: 0
+
+evaluate:
+  seed: 0                   # of the sensors' noise
+  physics: {joints: 12, timestep: 0.005}
+
+nav_report:
+  routes: 6                 # episodes drawn
+  video_height: 432         # pixels
+
+train_walker:               # its own pipeline: pipelines/walker
+  seed: 0
+  hidden: [256, 128]
+  courses_per_level: 32
+  push_speed: 0.35          # m/s, the largest push along each axis
+  fall_penalty: 0.5
+  physics: {joints: 12, timestep: 0.01}
+  ppo:
+    iterations: 2400
+    robots: 512
+    steps: 24               # per robot and iteration
+    epochs: 3
+    batches: 4
+    learning_rate: 1e-3     # at the start; it then adapts to the KL divergence
+    discount: 0.98
+    entropy: 0.002
+  rewards:                  # per second; romnav/locomotion/rewards.py defines the terms
+    velocity: 1.3
+    fine_velocity: 0.4
+    yaw_rate: 0.7
+    alive: 0.4
+    swing_clearance: 0.6
+    stance_still: 0.3
+    stance_grounded: 0.2
+    foot_on_edge: -0.25
+    stumble: -0.5
+    tilt: -4
+    sway: -0.02
+    foot_tilt: -1
+    hip_twist: -0.3
+    feet_crossed: -1
+    crouch: -5
+    action_change: -0.01

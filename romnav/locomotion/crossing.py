@@ -54,4 +54,7 @@ def cross(
 
 @kernel
 def _steer(robots: np.ndarray, directions: np.ndarray, speeds: np.ndarray) -> np.ndarray:
-    return np.array([steer_along_lane(robots[i], directions[i], 0.0, speeds[i]) for i in range(len(robots))])
+    commands = np.empty((len(robots), 3))
+    for i, robot in enumerate(robots):
+        commands[i] = steer_along_lane(robot, directions[i], 0.0, speeds[i])
+    return commands

@@ -16,6 +16,7 @@ from romnav.observe.gait import (
     GROUND,
     OBSERVATION,
     apply_action,
+    fit_terrain,
     observe_gait,
     take_command,
 )
@@ -126,6 +127,7 @@ def _observe(
 ) -> None:
     for i in range(first, last):
         take_command(gaits[i], commands[i])
+        fit_terrain(gaits[i], robots[i], ground[i])
         observe_gait(seen[i], robots[i], gaits[i], ground[i], commands[i])
         stream = random[i]
         for index in range(len(_NOISE)):

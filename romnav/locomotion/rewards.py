@@ -8,13 +8,12 @@ import numpy as np
 from romnav.core.frames import gravity_in, turn, yaw_of
 from romnav.core.jit import helper
 from romnav.locomotion.settings import WalkerRewards
-from romnav.observe.gait import swing_progress, swing_side
+from romnav.observe.gait import HEEL, TOE, ground_to_clear, swing_progress, swing_side
 from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
 CLEARANCE = 0.08  # m at mid-swing
 STAIR_SPEED = 0.75  # m/s: one tread a step. On stairs, faster commands are rewarded for this speed.
-HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the sole's ends
 
 
 @helper
@@ -30,11 +29,7 @@ def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float,
 @helper
 def swing_clearance(robot: Any, ground: Any, foot: int, progress: float) -> float:
     """Follow a half sine above the highest ground under and just ahead of the foot: sharp below, loose above."""
-    reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
-    highest = reachable - 0.6
-    for point in range(HEEL, TOE + (3 if progress < 0.7 else 1)):
-        if ground.under_foot[foot, point] < reachable:
-            highest = max(highest, ground.under_foot[foot, point])
+    highest = ground_to_clear(robot, ground, foot, progress)
     excess = robot.sole_position_w[foot, 2] - highest - CLEARANCE * math.sin(math.pi * progress)
     return math.exp(excess / 0.05) if excess < 0 else math.exp(-((excess / 0.1) ** 2))
 

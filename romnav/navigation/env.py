@@ -13,6 +13,8 @@ from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.scene import LEVEL
 
+HAUNT_SECONDS, HAUNT_RADIUS = 8.0, 4.0  # a robot loiters within this radius (m) of its recent mean position
+
 
 class NavigationEnv:
     num_actions = 3
@@ -23,6 +25,7 @@ class NavigationEnv:
         self._all, self._last_step = np.arange(len(task.poses)), round(settings.episode_seconds / PERIOD)
         self._sampler = Sampler(task.atlas, len(self._all), settings.sampling, rng)
         self._cross_level = np.zeros(len(self._all), bool)
+        self._haunt = np.zeros((len(self._all), 3))  # a running mean of where each robot has been
         self._restart(self._all)
         self._observe()
 
@@ -32,10 +35,11 @@ class NavigationEnv:
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
         task, earlier_commands = self.task, self.task.commands
         task.advance(actions.numpy(), self._all)
+        self._haunt += (task.poses["feet"] - self._haunt) * PERIOD / HAUNT_SECONDS
         fallen = task.poses["fallen"].copy()
         arrived = (task.goal_distance() < ARRIVED) & ~fallen
         timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
-        terms = reward_terms(self._facts, task.map_facts(), task.poses, task.commands - earlier_commands, arrived)
+        terms = reward_terms(self._facts, task.map_facts(), task.poses, task.commands - earlier_commands, arrived, self._loitering())
         log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
 
@@ -56,12 +60,16 @@ class NavigationEnv:
         while len(unplaced):
             unplaced = task.begin(unplaced, self._sampler.draw(unplaced))
         self._cross_level[which] = np.abs(task.goals[which, 2] - task.poses["feet"][which, 2]) > LEVEL
+        self._haunt[which] = task.poses["feet"][which]
+
+    def _loitering(self) -> np.ndarray:
+        return (1 - np.linalg.norm(self.task.poses["feet"] - self._haunt, axis=1) / HAUNT_RADIUS).clip(0)
 
     def _observe(self) -> None:
         self._facts = facts = self.task.map_facts()
         self._observations = self.task.observe(self._all)
         cost = facts["cost_to_go"].clip(max=100)
         detour = cost - np.linalg.norm(self.task.goals - self.task.poses["feet"], axis=1)
-        privileged = [cost / 15 - 1, np.log1p(cost) - 2, detour / 10, facts["look_ahead"], np.tanh(2 * facts["clearance"])]
+        privileged = [cost / 15 - 1, np.log1p(cost) - 2, detour / 10, facts["look_ahead"], np.tanh(2 * facts["clearance"]), self._loitering()]
         self._observations["privileged"] = torch.from_numpy(np.float32(np.column_stack(privileged)))
         self._observations["expert"] = torch.from_numpy(facts["expert"] / ACTION_SCALE)

@@ -14,6 +14,7 @@ from romnav.world.wavefront import KEEP_CLEAR, lower_side, slowness
 
 STRIDE = CELL / 2  # m between the points at which the route is traced
 NEAREST_LOOK, FARTHEST_LOOK = 0.5, 1.2  # m ahead: at an edge, and in the open
+ROOM = 1.8  # m of open ground ahead, from which it turns at full speed
 TURN_GAIN = 2.0  # 1/s
 
 
@@ -57,8 +58,27 @@ def look_ahead(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> tuple[float, 
 
 
 @helper
-def expert_command(command: np.ndarray, ahead: float, left: float) -> None:
+def room_ahead(pose: Any, nodes: np.ndarray) -> float:
+    """Metres of open ground straight ahead, up to ROOM."""
+    node = pose.node
+    x, y = np.float64(nodes[node].position[0]), np.float64(nodes[node].position[1])
+    dx, dy = turn(1.5 * STRIDE, 0.0, pose.yaw)
+    room = 0.0
+    while room < ROOM and nodes[node].clearance > CELL / 2:
+        node, x, y = slide(nodes, node, x, y, dx, dy)
+        room += 1.5 * STRIDE
+    return min(room, ROOM)
+
+
+@helper
+def expert_command(command: np.ndarray, ahead: float, left: float, room: float, cost: float) -> None:
+    """Where there is room it turns in an arc, not on the spot.
+
+    A learner that cannot tell which way the route goes imitates the mean over all ways. If most of those
+    stopped to turn, it would stand still just where it ought to explore.
+    """
     bearing = math.atan2(left, ahead)
-    wanted = max(math.cos(bearing), 0.0) ** 3, 0.5 * math.sin(bearing), TURN_GAIN * bearing
+    arc_speed = min(max(room - 0.5, 0.0) / (ROOM - 0.5), max(cost - 1.5, 0.0) / 3, 1.0)
+    wanted = max(max(math.cos(bearing), 0.0) ** 3, arc_speed), 0.5 * math.sin(bearing), TURN_GAIN * bearing
     for axis in range(3):
         command[axis] = min(max(wanted[axis], g1.COMMAND_LOW[axis]), g1.COMMAND_HIGH[axis])

@@ -21,6 +21,7 @@ class NavigationRewards(Settings):
     progress: float
     arrival: float
     time: float
+    loitering: float
     near_edge: float
     collision: float
     fall: float

@@ -6,7 +6,7 @@ from tensordict import TensorDict
 
 from romnav.core.jit import in_parallel, kernel
 from romnav.navigation.body import EPISODE, Body
-from romnav.navigation.expert import cost_to_go, expert_command, look_ahead
+from romnav.navigation.expert import cost_to_go, expert_command, look_ahead, room_ahead
 from romnav.observe.images import image_features
 from romnav.observe.state import STATE, observe_state
 from romnav.perception.vae import Encoder
@@ -25,7 +25,7 @@ ACTION_SCALE = np.float32([1.0, 0.5, 1.0])  # command per unit of action
 
 # What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
 MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
-PRIVILEGED_SIZE = 6  # numbers that the critic makes of them
+PRIVILEGED_SIZE = 7  # numbers that the critic makes of them
 
 
 class Navigation:
@@ -93,7 +93,7 @@ def _consult_map(facts: np.ndarray, poses: np.ndarray, guides: np.ndarray, graph
         ahead, left = look_ahead(pose, nodes, guides[i])
         facts[i].cost_to_go, facts[i].clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance
         facts[i].look_ahead[:] = ahead, left
-        expert_command(facts[i].expert, ahead, left)
+        expert_command(facts[i].expert, ahead, left, room_ahead(pose, nodes), facts[i].cost_to_go)
 
 
 @kernel

@@ -22,12 +22,14 @@ STAND_BELOW = 0.05  # m/s and rad/s: smaller commands mean stand still
 AHEAD = np.linspace(-0.3, 0.7, 11)
 ASIDE = np.array([0.2, 0.0, -0.2])
 ALONG_FOOT = np.array([-0.12, -0.04, 0.04, 0.12, 0.18, 0.25, 0.33, 0.42])
+HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
 
 GAIT = np.dtype(
     [
         ("tick", "i8"),  # of 2 · STEP_TICKS
         ("stepping", "?"),
         ("idle_ticks", "i8"),  # since the last command to move
+        ("bend", "f8", 2),  # rad by which each leg's reference folds, for the terrain
         ("yaw_rate", "f8"),  # as commanded
         ("action", "f8", g1.LEG_JOINTS),  # the last one, not mirrored
     ],
@@ -50,7 +52,9 @@ OBSERVATION = np.dtype(
 
 _MIRROR_SIGN = np.array([1, -1, -1, 1, 1, -1] * 2)  # roll and yaw joints turn the other way
 _ACTION_SCALE = np.array([0.35, 0.2, 0.2, 0.4, 0.3, 0.2] * 2)  # rad
-_SWING_REFERENCE = 0.35 * np.array([-1, 0, 0, 2, -0.8, 0] + [0] * 6)  # rad at mid-swing
+_FOLD = np.array([-1, 0, 0, 2, -0.8, 0] * 2)  # draws a foot straight up, nearly level
+_SWING_BEND = 0.35  # rad of fold at mid-swing
+_LEG_LENGTH, _KNEE_HALF_ANGLE, _WALKING_HEIGHT = 0.62, g1.REST[3] / 2, 0.75  # m, rad, m
 _HIP_YAW = (2, 8)
 _HEIGHT_LIMIT = 0.6  # m; walls and drops saturate
 
@@ -86,6 +90,28 @@ def take_command(gait: Any, command: np.ndarray) -> None:
     if not gait.stepping or gait.tick % STEP_TICKS == 0:
         gait.tick = swing_side(gait) * STEP_TICKS
         gait.stepping = moving or (gait.stepping and gait.idle_ticks < SETTLING_TICKS)
+
+
+@helper
+def ground_to_clear(robot: Any, ground: Any, foot: int, progress: float) -> float:
+    """The highest ground under a swinging foot and, until it comes down, just ahead of it."""
+    reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
+    highest = reachable - 0.6
+    for point in range(HEEL, TOE + (3 if progress < 0.7 else 1)):
+        if ground.under_foot[foot, point] < reachable:
+            highest = max(highest, ground.under_foot[foot, point])
+    return highest
+
+
+@helper
+def fit_terrain(gait: Any, robot: Any, ground: Any) -> None:
+    """Fold the swinging leg by the height of the ground that it must clear, and straighten the standing one."""
+    side, progress = swing_side(gait), swing_progress(gait)
+    raised = ground_to_clear(robot, ground, side, progress) - (robot.position_w[2] - _WALKING_HEIGHT)
+    angle = _KNEE_HALF_ANGLE + _SWING_BEND * math.sin(math.pi * progress)
+    wanted = math.acos(math.cos(angle) - min(max(raised, -0.02), 0.3) / _LEG_LENGTH) - angle
+    gait.bend[side] += 0.3 * (wanted * gait.stepping - gait.bend[side])
+    gait.bend[1 - side] *= 0.87
 
 
 @helper
@@ -136,7 +162,8 @@ def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
         value = sign * min(max(action[joint], -6.0), 6.0)
         change += (value - gait.action[real]) ** 2
         gait.action[real] = value
-        targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _SWING_REFERENCE[joint] * lift
+        fold = _SWING_BEND * lift * (joint < 6) + gait.bend[real // 6]
+        targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _FOLD[joint] * fold
     # To turn, the swinging leg twists into the turn while the standing leg unwinds.
     twist = (
         gait.stepping * gait.yaw_rate * g1.CONTROL_PERIOD * (gait.tick % STEP_TICKS + 0.5 - STEP_TICKS / 2)

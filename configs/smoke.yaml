@@ -1,0 +1,22 @@
+# For tests: every stage runs, and nothing is learned.
+profile: smoke
+root: ../..
+
+tiles: {outdoor: 2, room: 1, building: 2}
+benchmark: {episodes: 6}
+walker: {weights: romnav/policies/walker.safetensors, trials: 2}  # dvc.yaml takes the path from here
+gaits: {flights: 4}
+sensors: {}
+scans: {shards: 2, images_per_shard: 128}
+encoders: {epochs: 1}
+task: {}
+rom:
+  ppo: {iterations: 4, robots: 12, steps: 8}
+kickstart:
+  ppo: {iterations: 2, robots: 12, steps: 8}
+evaluate:
+  physics: {timestep: 0.01}
+nav_report: {routes: 2, video_height: 72}
+train_walker:
+  courses_per_level: 1
+  ppo: {iterations: 3, robots: 16}

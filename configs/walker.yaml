@@ -1,0 +1,4 @@
+# The walker's own pipeline.
+profile: walker
+root: ../..
+train_walker: {}

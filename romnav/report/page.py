@@ -1,0 +1,41 @@
+"""The report as one HTML file, with its pictures and video inside."""
+
+import base64
+import mimetypes
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from romnav.core.files import atomic
+from romnav.evaluate.footage import Footage
+from romnav.report.table import ARMS, COLUMNS, GROUPS, cell
+
+# Table II of Compton et al. (2026): SR@45, SR@120, T2G and SPL.
+PAPER = {
+    "RoM (cyl)": (84.1, 93.6, 25.6, 0.776),
+    "RoM (hum)": (74.2, 88.1, 29.8, 0.713),
+    "RoM-Nav": (82.3, 92.8, 28.8, 0.769),
+}
+
+
+def _embedded(file: Path) -> str:
+    return f"data:{mimetypes.guess_type(file)[0]};base64,{base64.b64encode(file.read_bytes()).decode()}"
+
+
+def write_page(path: Path, metrics: dict[str, Any], footage: Footage, video: Path, pictures: list[Path]) -> None:
+    environment = jinja2.Environment(loader=jinja2.PackageLoader("romnav.report", "."), autoescape=True, undefined=jinja2.StrictUndefined)
+    environment.filters["zip"] = zip
+    page = environment.get_template("page.html").render(
+        **metrics,
+        footage=footage,
+        video=_embedded(video),
+        pictures={picture.stem: _embedded(picture) for picture in pictures},
+        arms=ARMS,
+        groups=GROUPS,
+        columns=COLUMNS,
+        cell=cell,
+        paper=PAPER,
+    )
+    with atomic(path) as temporary:
+        temporary.write_text(page, encoding="utf-8")

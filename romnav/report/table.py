@@ -1,0 +1,45 @@
+"""Results as rows of text."""
+
+from typing import Any
+
+from tabulate import tabulate
+
+ARMS = {
+    "expert_cyl": "Expert (cyl)",
+    "expert_hum": "Expert (hum)",
+    "rom_cyl": "RoM (cyl)",
+    "rom_hum": "RoM (hum)",
+    "rom_nav": "RoM-Nav",
+}
+GROUPS = {"all": "all", "same_level": "same level", "cross_level": "cross level"}
+COLUMNS = {  # title, factor, decimals
+    "sr45": ("SR@45 %", 100, 1),
+    "sr120": ("SR@120 %", 100, 1),
+    "t2g": ("T2G s", 1, 1),
+    "spl": ("SPL", 1, 3),
+    "stopping_error": ("Stop m", 1, 2),
+    "falls": ("Falls %", 100, 1),
+    "timeouts": ("Timeouts %", 100, 1),
+    "collisions": ("Collisions %", 100, 1),
+}
+
+
+def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> str:
+    _, factor, decimals = COLUMNS[metric]
+    if summary[metric] is None:
+        return "–"
+    text = f"{summary[metric] * factor:.{decimals}f}"
+    if with_interval and (interval := summary["intervals"][metric]):
+        text += " [" + ", ".join(f"{end * factor:.{decimals}f}" for end in interval) + "]"
+    return text
+
+
+def markdown_table(arms: dict[str, dict[str, Any]]) -> str:
+    """`arms` maps an arm's name to its `statistics.summarise`."""
+    rows = [
+        [ARMS.get(arm, arm), title, summary[group]["episodes"], *(cell(summary[group], metric) for metric in COLUMNS)]
+        for arm, summary in arms.items()
+        for group, title in GROUPS.items()
+    ]
+    headers = ["Arm", "Goals", "Episodes", *(title for title, _, _ in COLUMNS.values())]
+    return tabulate(rows, headers, "github", disable_numparse=True)
