@@ -116,8 +116,9 @@ train_walker:               # its own pipeline: pipelines/walker
   rewards:                  # per second; romnav/locomotion/rewards.py defines the terms
     velocity: 1.3
     fine_velocity: 0.4
+    velocity_error: -0.5
     yaw_rate: 0.7
-    alive: 0.4
+    alive: 0.7
     swing_clearance: 0.6
     stance_still: 0.3
     stance_grounded: 0.2

@@ -12,7 +12,12 @@ from typer import Option
 
 from romnav.core.errors import RomnavError
 
-app = typer.Typer(help="Mapless multi-storey navigation for the Unitree G1.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    help="Mapless multi-storey navigation for the Unitree G1.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
 evaluations = typer.Typer(help="Measure a policy.", no_args_is_help=True)
 app.add_typer(evaluations, name="eval")
 
@@ -47,7 +52,9 @@ def eval_nav(
     scene: Annotated[Path | None, Option(help="An MJCF file, in place of the benchmark's tiles.")] = None,
     policy: Annotated[Path | None, Option(help="In place of the shipped policy.")] = None,
     walker: Annotated[Path | None, Option(help="In place of the shipped walker.")] = None,
-    expert: Annotated[bool, Option("--expert", help="Follow the geodesic, with the map, in place of a policy.")] = False,
+    expert: Annotated[
+        bool, Option("--expert", help="Follow the geodesic, with the map, in place of a policy.")
+    ] = False,
     episodes: Annotated[int, Option(min=1, max=100_000)] = 1024,
     seed: Seed = 0,
     as_json: Json = False,
@@ -68,7 +75,11 @@ def eval_nav(
     from romnav.report.table import markdown_table
     from romnav.world.load import load_scene
 
-    driver = None if expert else load_policy(policy or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
+    driver = (
+        None
+        if expert
+        else load_policy(policy or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
+    )
     body: MakeBody = Rom
     if on == Body.g1:
         walker = walker or SHIPPED / "walker.safetensors"
@@ -77,7 +88,11 @@ def eval_nav(
             driver.require_walker(walker)
     benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
     summary = summarise(run_episodes(benchmark, body, driver, seed).episodes)
-    print(json.dumps(summary | {"benchmark": benchmark.digest()}) if as_json else markdown_table({on.value: summary}))
+    print(
+        json.dumps(summary | {"benchmark": benchmark.digest()})
+        if as_json
+        else markdown_table({on.value: summary})
+    )
 
 
 @evaluations.command("walker")
@@ -98,7 +113,11 @@ def eval_walker(
 
     walker = Walker(policy or SHIPPED / "walker.safetensors")
     result = evaluate_walker(walker, _physics(joints), episodes, seed, steps=steps, rise=rise, run=run)
-    print(json.dumps(result) if as_json else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items()))
+    print(
+        json.dumps(result)
+        if as_json
+        else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items())
+    )
 
 
 @app.command()

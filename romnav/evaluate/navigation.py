@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from numpy.lib.recfunctions import require_fields
 
+from romnav.core.finite import require_finite
 from romnav.core.progress import progress
 from romnav.core.seeds import generator
 from romnav.core.tables import columns_of
 from romnav.evaluate.benchmark import Benchmark
 from romnav.evaluate.outcomes import Outcomes
-from romnav.learn.loop import require_finite
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.policy import Policy
 from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
@@ -20,13 +20,18 @@ from romnav.world.atlas import Atlas
 
 TIME_LIMIT = 120.0  # s
 SUCCESS_RADIUS = 0.5  # m
-CLOSE_IN, HALT = 2.0, 1.0  # s after reaching the radius: at most this long under the policy, then with no command
+CLOSE_IN, HALT = (
+    2.0,
+    1.0,
+)  # s after reaching the radius: at most this long under the policy, then with no command
 BATCH = 1024  # robots at a time, which bounds memory
 
 MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
 
 
-def run_episodes(benchmark: Benchmark, make_body: MakeBody, policy: Policy | None, seed: int, title: str = "episodes") -> Outcomes:
+def run_episodes(
+    benchmark: Benchmark, make_body: MakeBody, policy: Policy | None, seed: int, title: str = "episodes"
+) -> Outcomes:
     """With no `policy`, the expert drives."""
     atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
     for first in range(0, len(trials), BATCH):
@@ -36,7 +41,9 @@ def run_episodes(benchmark: Benchmark, make_body: MakeBody, policy: Policy | Non
         parts.append(_run_batch(task, policy, title))
     measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}
     kinds = np.array([scene.kind for scene in benchmark.scenes])[trials["scene"]]
-    return Outcomes({"kind": kinds, **columns_of(trials), **measured}, [route for part in parts for route in part.routes])
+    return Outcomes(
+        {"kind": kinds, **columns_of(trials), **measured}, [route for part in parts for route in part.routes]
+    )
 
 
 @torch.no_grad()
@@ -50,7 +57,11 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
     for step in progress(range(1, round((TIME_LIMIT + CLOSE_IN + HALT) / PERIOD) + 2), title):
         if not len(active := np.flatnonzero(running)):
             break
-        actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
+        actions = (
+            policy.actor(task.observe(active)).numpy()
+            if policy
+            else task.map_facts()["expert"] / ACTION_SCALE
+        )
         require_finite({"actions": actions}, "policy's")
         task.advance(actions * np.isinf(halted)[:, None], active)
         trail.append(poses["feet"].copy())

@@ -11,7 +11,10 @@ def link_matrix(nodes: np.ndarray) -> csr_array:
     """The walkable graph, as SciPy's Dijkstra takes it."""
     start, way = np.nonzero(nodes["links"] >= 0)
     end, position = nodes["links"][start, way], nodes["position"].astype(float)
-    return csr_array((np.linalg.norm(position[start] - position[end], axis=1), (start.astype(np.int32), end)), shape=(len(nodes),) * 2)
+    return csr_array(
+        (np.linalg.norm(position[start] - position[end], axis=1), (start.astype(np.int32), end)),
+        shape=(len(nodes),) * 2,
+    )
 
 
 class Embree:

@@ -8,21 +8,25 @@ import mujoco
 import numpy as np
 import torch
 from mujoco.rollout import Rollout
+from numpy.lib.recfunctions import require_fields
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.transform import Rotation
 
 from romnav.core.jit import set_threads
 from romnav.core.seeds import generator
+from romnav.evaluate.benchmark import make_benchmark
 from romnav.evaluate.peers import Embree, link_matrix
+from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import WalkerEnv
-from romnav.locomotion.settings import WalkerTraining
+from romnav.locomotion.training_settings import WalkerRewards, WalkerTraining
 from romnav.locomotion.walker import Walker
-from romnav.navigation.env import NavigationEnv
+from romnav.navigation.body import EPISODE
 from romnav.navigation.humanoid import TICKS, Humanoid
 from romnav.navigation.policy import load_policy
-from romnav.navigation.task import Navigation
+from romnav.navigation.task import ACTION_SCALE, Navigation
 from romnav.robot.physics import Physics
+from romnav.robot.settings import PhysicsSettings
 from romnav.sensors.lidar import Lidar
 from romnav.world.atlas import Atlas
 from romnav.world.scene import Scene
@@ -31,3 +35,127 @@ from romnav.world.tiles.generate import GENERATORS, make_tile
 from romnav.world.wavefront import geodesics
 
 Result = dict[str, Any]
+ROUNDS = 7
+ROBOTS = 256
+TRAINING_PHYSICS = PhysicsSettings(joints=12, timestep=0.01)
+
+
+def run_benchmarks() -> dict[str, Result]:
+    set_threads(1)
+    torch.set_num_threads(1)
+    tiles = [make_tile(kind, 0, "speed", index) for kind in GENERATORS for index in range(3)]
+    with torch.no_grad():
+        return {
+            "lidar": _lidar(tiles),
+            "geodesic": _geodesic(tiles),
+            "g1_step": _g1_step(),
+            "g1_navigation_step": _g1_navigation_step(),
+        }
+
+
+def _race(ours: Callable[[], Any], peer: Callable[[], Any], work: float, unit: str, peer_name: str) -> Result:
+    times = [[timeit.timeit(runner, number=1) for runner in (ours, peer)] for _ in range(1 + ROUNDS)]
+    our_rate, peer_rate = work / np.min(times[1:], axis=0)  # the first round compiles
+    return {
+        "ours": our_rate,
+        "peer": peer_rate,
+        "peer_name": peer_name,
+        "unit": unit,
+        "ratio": our_rate / peer_rate,
+    }
+
+
+def _lidar(tiles: list[Scene], poses: int = 32) -> Result:
+    """32 × 180 scans from a tilted sensor, in tiles turned off the axes. Embree's rays are made beforehand."""
+    rng, lidar, our_work, their_work = generator(0, "lidar speed"), Lidar(32, 180), [], []
+    for tile in tiles:
+        scene = Scene(placed(tile.shapes, (0, 0, 0), yaw := rng.uniform(0.2, 1.3)))
+        positions = Rotation.from_euler("z", yaw).apply(
+            rng.choice(tile.nodes["position"], poses) + np.array([0, 0, 1.2])
+        )
+        turns = Rotation.from_euler(
+            "ZYX", rng.uniform((-np.pi, -0.15, np.pi - 0.15), (np.pi, 0.15, np.pi + 0.15), (poses, 3))
+        )
+        our_work.append((scene, positions, turns.as_quat(scalar_first=True)))
+        rays = np.float32(lidar.directions.reshape(-1, 3) @ turns.as_matrix().mT).reshape(-1, 3)
+        their_work.append(
+            (Embree(scene.shapes), np.float32(positions).repeat(len(rays) // poses, axis=0), rays)
+        )
+
+    def ours() -> None:
+        for work in our_work:
+            lidar.scan(*work)
+
+    def theirs() -> None:
+        for embree, origins, rays in their_work:
+            embree.ranges(origins, rays)
+
+    return _race(ours, theirs, len(tiles) * len(rays) / 1e6, "M rays/s", "Embree (embreex)")
+
+
+def _geodesic(tiles: list[Scene]) -> Result:
+    matrices = [link_matrix(tile.nodes) for tile in tiles]
+    return _race(
+        lambda: [geodesics(tile.nodes, np.array(0)) for tile in tiles],
+        lambda: [dijkstra(matrix, indices=0) for matrix in matrices],
+        sum(len(tile.nodes) for tile in tiles) / 1e6,
+        "M nodes/s",
+        "SciPy's Dijkstra",
+    )
+
+
+def _against_mujoco(step: Callable[[], Any], physics: Physics, periods: int) -> Result:
+    """`step` lasts `periods` control periods. Bare MuJoCo steps the same models as often, from the same states."""
+    data, rollout = mujoco.MjData(physics.models[0]), Rollout(nthread=0)
+    path = np.empty((ROBOTS, physics.substeps, physics.state.shape[1]))
+
+    def bare() -> None:
+        for _ in range(periods):
+            rollout.rollout(
+                physics.models,
+                [data],
+                physics.state,
+                physics.targets,
+                nstep=physics.substeps,
+                state=path,
+                skip_checks=True,
+            )
+
+    for _ in range(100 // periods):  # get into stride
+        step()
+    return _race(step, bare, ROBOTS * periods * physics.substeps / 1e3, "k physics steps/s", "bare MuJoCo")
+
+
+def _g1_step(periods: int = 10) -> Result:
+    """The walker's training environment, with observations, rewards and resets; and the walker, to drive it."""
+    settings = WalkerTraining.model_construct(
+        seed=0,
+        courses_per_level=4,
+        push_speed=0.3,
+        fall_penalty=0.0,
+        physics=TRAINING_PHYSICS,
+        ppo=PpoSettings.model_construct(robots=ROBOTS),
+        rewards=WalkerRewards(**dict.fromkeys(WalkerRewards.model_fields, 1.0)),
+    )
+    env, walker = WalkerEnv(settings), Walker(SHIPPED / "walker.safetensors")
+
+    def step() -> None:
+        for _ in range(periods):
+            env.step(torch.from_numpy(walker(env.get_observations()["walker"].numpy())))
+
+    return _against_mujoco(step, env.legs.physics, periods)
+
+
+def _g1_navigation_step() -> Result:
+    """One navigation step on benchmark tiles: both sensors, their encoders, and ten steps of the walker."""
+    benchmark, rng, everyone = make_benchmark(1, ROBOTS), generator(0, "navigation speed"), np.arange(ROBOTS)
+    atlas, encoders = Atlas(benchmark.scenes), load_policy(SHIPPED / "rom_nav.safetensors").encoders
+    body = Humanoid(atlas, ROBOTS, rng, Walker(SHIPPED / "walker.safetensors"), TRAINING_PHYSICS)
+    task = Navigation(atlas, body, encoders, rng)
+    task.begin(everyone, require_fields(benchmark.trials, EPISODE))
+
+    def step() -> None:
+        task.observe(everyone)
+        task.advance(task.map_facts()["expert"] / ACTION_SCALE, everyone)
+
+    return _against_mujoco(step, body.legs.physics, TICKS)

@@ -21,13 +21,21 @@ SPEEDS = (0.5, 1.0)  # m/s
 SETTLE, MEASURE = 100, 200  # control periods
 
 
-def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
+def evaluate_walker(
+    walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any
+) -> dict[str, Any]:
     tracking = _track(walker, physics, trials, generator(seed, "tracking"))
     return {"episodes": trials, **climb_stairs(walker, physics, trials, seed, **flight), **tracking}
 
 
 def climb_stairs(
-    walker: Walker, physics: PhysicsSettings, trials: int, seed: int, steps: int = 16, rise: float = 0.16, run: float = 0.3
+    walker: Walker,
+    physics: PhysicsSettings,
+    trials: int,
+    seed: int,
+    steps: int = 16,
+    rise: float = 0.16,
+    run: float = 0.3,
 ) -> dict[str, float]:
     """The share of `trials` that get up the flight, and of as many that get down."""
     rng, directions = generator(seed, "stairs"), np.repeat([1, -1], trials)

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,13 +11,11 @@ from rsl_rl.algorithms import PPO
 from rsl_rl.storage import RolloutStorage
 from tensordict import TensorDict
 
-from romnav.core.errors import RomnavError
+from romnav.core.finite import require_finite
 from romnav.core.progress import progress
 from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.curves import Log, Row
 from romnav.learn.settings import PpoSettings
-
-Row = dict[str, float]  # one point of every learning curve, with its `iteration`
-Log = Callable[[Row], None]
 
 
 class Environment(Protocol):
@@ -45,12 +43,6 @@ def ppo_arguments(env: Environment, settings: PpoSettings) -> dict[str, Any]:
         "learning_rate": settings.learning_rate,
         "use_clipped_value_loss": False,
     }
-
-
-def require_finite(values: Mapping[str, Any], kind: str) -> None:
-    for name, value in values.items():
-        if not np.isfinite(np.asarray(value)).all():
-            raise RomnavError(f"NaN or infinity in the {kind} `{name}`")
 
 
 def train(
@@ -121,11 +113,3 @@ def _roll_out(
     algorithm.compute_returns(observations)
     joined = {name: np.concatenate(parts) for name, parts in logged.items()}
     return observations, {name: float(values.mean()) for name, values in joined.items() if len(values)}
-
-
-def recent_means(curves: list[Row]) -> Row:
-    """The mean of each curve over the last twentieth of a run, and the run's size."""
-    recent = curves[-1 - len(curves) // 20 :]
-    names = dict.fromkeys(name for row in recent for name in row)
-    means = {name: float(np.mean([row[name] for row in recent if name in row])) for name in names}
-    return means | {name: curves[-1][name] for name in ("iteration", "samples")}

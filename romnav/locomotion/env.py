@@ -15,7 +15,7 @@ from romnav.locomotion.courses import LEVELS, random_course, yard
 from romnav.locomotion.legs import Legs
 from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, next_command
 from romnav.locomotion.rewards import TERMS, score, velocity_error
-from romnav.locomotion.settings import WalkerTraining
+from romnav.locomotion.training_settings import WalkerTraining
 from romnav.observe.gait import swing_side
 from romnav.robot import g1
 from romnav.robot.physics import Build, standing

@@ -32,7 +32,9 @@ def record_gaits(walker: Walker, settings: GaitSettings) -> tuple[Columns, np.nd
     """The library, from the crossings that succeeded; and which those were."""
     rng = generator(settings.seed, "gaits")
     courses = [
-        stair_course(5, rng.uniform(*RISES), rng.uniform(*RUNS), 3.0) if index % 4 else ramp_course(1.5, rng.uniform(*SLOPES), 3.0)
+        stair_course(5, rng.uniform(*RISES), rng.uniform(*RUNS), 3.0)
+        if index % 4
+        else ramp_course(1.5, rng.uniform(*SLOPES), 3.0)
         for index in range(settings.flights)
     ]
     scenes, directions = np.repeat(np.arange(len(courses)), 2), np.tile([1, -1], len(courses))
@@ -47,7 +49,10 @@ def record_gaits(walker: Walker, settings: GaitSettings) -> tuple[Columns, np.nd
     robot, states, gaits = (part[crossed[robot]] for part in (robot, states, gaits))
     solids, yaw = gather_solids([course.shapes for course in courses]), np.pi * (directions[robot] < 0)
     ground = np.reshape(
-        [_ground(solids, scenes[i], state["position_w"], turn)[1] for i, state, turn in zip(robot, states, yaw, strict=True)],
+        [
+            _ground(solids, scenes[i], state["position_w"], turn)[1]
+            for i, state, turn in zip(robot, states, yaw, strict=True)
+        ],
         (-1, len(PROFILE)),
     )
     under_pelvis = ground[:, np.abs(PROFILE).argmin()]
@@ -69,7 +74,9 @@ class GaitLibrary:
         for name in _MOTION:
             self._states[name] = columns[name]
 
-    def fit(self, solids: Solids, scene: int, feet: np.ndarray, yaw: float, rng: np.random.Generator) -> tuple[np.void, np.void] | None:
+    def fit(
+        self, solids: Solids, scene: int, feet: np.ndarray, yaw: float, rng: np.random.Generator
+    ) -> tuple[np.void, np.void] | None:
         """A state and gait for walking along `yaw` over the floor point `feet`; None if no stored ground matches."""
         ground = _ground(solids, scene, np.add(feet, (0, 0, g1.PELVIS_HEIGHT)), yaw)
         height = ground[1, np.abs(PROFILE).argmin()]

@@ -7,7 +7,7 @@ import numpy as np
 
 from romnav.core.frames import gravity_in, turn, yaw_of
 from romnav.core.jit import helper
-from romnav.locomotion.settings import WalkerRewards
+from romnav.locomotion.training_settings import WalkerRewards
 from romnav.observe.gait import HEEL, TOE, ground_to_clear, swing_progress, swing_side
 from romnav.robot import g1
 
@@ -70,6 +70,7 @@ def score(
     terms.velocity = math.exp(-(forward_error**2 + left_error**2) / 0.15)
     terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / 0.025)
     terms.yaw_rate = math.exp(-((command[2] - yaw_rate) ** 2) / 0.15)
+    terms.velocity_error = math.hypot(forward_error, left_error)  # still slopes where the others are flat
     terms.alive = 1.0
     terms.tilt = tilt(robot.quat)
     terms.sway = robot.spin_b[0] ** 2 + robot.spin_b[1] ** 2

@@ -8,10 +8,11 @@ from rsl_rl.algorithms import PPO
 from rsl_rl.models import MLPModel
 
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.learn.curves import Log, Row
+from romnav.learn.loop import ppo_arguments, train
 from romnav.learn.optimiser import Muon
 from romnav.locomotion.env import WalkerEnv
-from romnav.locomotion.settings import WalkerTraining
+from romnav.locomotion.training_settings import WalkerTraining
 from romnav.locomotion.walker import save_walker, walker_actor
 
 

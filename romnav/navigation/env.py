@@ -13,7 +13,7 @@ from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.scene import LEVEL
 
-HAUNT_SECONDS, HAUNT_RADIUS = 8.0, 4.0  # a robot loiters within this radius (m) of its recent mean position
+LOITERING_WITHIN = np.array([4.0, 8.0])  # m of the ends of the two wakes
 
 
 class NavigationEnv:
@@ -25,7 +25,6 @@ class NavigationEnv:
         self._all, self._last_step = np.arange(len(task.poses)), round(settings.episode_seconds / PERIOD)
         self._sampler = Sampler(task.atlas, len(self._all), settings.sampling, rng)
         self._cross_level = np.zeros(len(self._all), bool)
-        self._haunt = np.zeros((len(self._all), 3))  # a running mean of where each robot has been
         self._restart(self._all)
         self._observe()
 
@@ -35,11 +34,17 @@ class NavigationEnv:
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
         task, earlier_commands = self.task, self.task.commands
         task.advance(actions.numpy(), self._all)
-        self._haunt += (task.poses["feet"] - self._haunt) * PERIOD / HAUNT_SECONDS
         fallen = task.poses["fallen"].copy()
         arrived = (task.goal_distance() < ARRIVED) & ~fallen
         timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
-        terms = reward_terms(self._facts, task.map_facts(), task.poses, task.commands - earlier_commands, arrived, self._loitering())
+        terms = reward_terms(
+            self._facts,
+            task.map_facts(),
+            task.poses,
+            task.commands - earlier_commands,
+            arrived,
+            self._loitering(),
+        )
         log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
 
@@ -60,16 +65,22 @@ class NavigationEnv:
         while len(unplaced):
             unplaced = task.begin(unplaced, self._sampler.draw(unplaced))
         self._cross_level[which] = np.abs(task.goals[which, 2] - task.poses["feet"][which, 2]) > LEVEL
-        self._haunt[which] = task.poses["feet"][which]
 
     def _loitering(self) -> np.ndarray:
-        return (1 - np.linalg.norm(self.task.poses["feet"] - self._haunt, axis=1) / HAUNT_RADIUS).clip(0)
+        return (1 - np.linalg.norm(self.task.wakes, axis=-1) / LOITERING_WITHIN).clip(0).mean(axis=1)
 
     def _observe(self) -> None:
         self._facts = facts = self.task.map_facts()
         self._observations = self.task.observe(self._all)
         cost = facts["cost_to_go"].clip(max=100)
         detour = cost - np.linalg.norm(self.task.goals - self.task.poses["feet"], axis=1)
-        privileged = [cost / 15 - 1, np.log1p(cost) - 2, detour / 10, facts["look_ahead"], np.tanh(2 * facts["clearance"]), self._loitering()]
+        privileged = [
+            cost / 15 - 1,
+            np.log1p(cost) - 2,
+            detour / 10,
+            facts["look_ahead"],
+            np.tanh(2 * facts["clearance"]),
+            self._loitering(),
+        ]
         self._observations["privileged"] = torch.from_numpy(np.float32(np.column_stack(privileged)))
         self._observations["expert"] = torch.from_numpy(facts["expert"] / ACTION_SCALE)

@@ -42,7 +42,11 @@ class Humanoid:
         atlas, poses = self._atlas, self.poses
         starts = atlas.graphs.first_node[episodes["scene"]] + episodes["start"]
         feet = atlas.graphs.nodes["position"][starts]
-        states, gaits, placed = standing(feet, episodes["yaw"]), np.zeros(len(which), GAIT), atlas.standing_room[starts]
+        states, gaits, placed = (
+            standing(feet, episodes["yaw"]),
+            np.zeros(len(which), GAIT),
+            atlas.standing_room[starts],
+        )
         if self._library:
             for index in np.flatnonzero(atlas.near_flight[starts]):
                 scene, _, yaw, _ = episodes[index]

@@ -8,8 +8,9 @@ from tensordict import TensorDict
 
 from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.curves import Log, Row
 from romnav.learn.guided import GuidedPPO
-from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.learn.loop import ppo_arguments, train
 from romnav.locomotion.gaits import GaitLibrary
 from romnav.locomotion.walker import Walker
 from romnav.navigation.env import NavigationEnv

@@ -8,11 +8,17 @@ LONGEST_STRIDE = 1.0  # of the guide field in one step; more is a jump between n
 
 
 def reward_terms(
-    before: np.ndarray, after: np.ndarray, poses: np.ndarray, command_change: np.ndarray, arrived: np.ndarray, loitering: np.ndarray
+    before: np.ndarray,
+    after: np.ndarray,
+    poses: np.ndarray,
+    command_change: np.ndarray,
+    arrived: np.ndarray,
+    loitering: np.ndarray,
 ) -> dict[str, np.ndarray]:
     """`before` and `after` are MAP_FACTS around the step."""
     return {
-        "progress": (before["cost_to_go"] - after["cost_to_go"]).clip(-LONGEST_STRIDE, LONGEST_STRIDE) * ~poses["fallen"],
+        "progress": (before["cost_to_go"] - after["cost_to_go"]).clip(-LONGEST_STRIDE, LONGEST_STRIDE)
+        * ~poses["fallen"],
         "arrival": arrived,
         "time": np.ones(len(poses)),
         "loitering": loitering,

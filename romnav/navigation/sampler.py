@@ -34,17 +34,29 @@ class Sampler:
     def _episodes_of_one_goal(self, index: int) -> list[tuple[int, int, float, int]]:
         scene, rng = self._scenes[index], self._rng
         cross_level = rng.random(SPAWNS_PER_GOAL) < self._cross_share[index]
-        on_flight = rng.random(SPAWNS_PER_GOAL) < self._settings.flight_spawns * bool(len(self._flights[index]))
+        on_flight = rng.random(SPAWNS_PER_GOAL) < self._settings.flight_spawns * bool(
+            len(self._flights[index])
+        )
         for _ in range(GOAL_TRIES):
             goal = rng.choice(self._goals[index])
             distances, heights = self._distances(scene, goal), scene.nodes["position"][:, 2]
             starts = [
-                _pick(scene.near_flight if flight else scene.standing_room, distances, heights, goal, cross, rng.random())
+                _pick(
+                    scene.near_flight if flight else scene.standing_room,
+                    distances,
+                    heights,
+                    goal,
+                    cross,
+                    rng.random(),
+                )
                 for flight, cross in zip(on_flight, cross_level, strict=True)
             ]
             if max(starts) >= 0:
                 break
-        yaws = [self._along_flight(index, start) if flight else rng.uniform(-np.pi, np.pi) for start, flight in zip(starts, on_flight, strict=True)]
+        yaws = [
+            self._along_flight(index, start) if flight else rng.uniform(-np.pi, np.pi)
+            for start, flight in zip(starts, on_flight, strict=True)
+        ]
         return [(index, start, yaw, goal) for start, yaw in zip(starts, yaws, strict=True) if start >= 0]
 
     def _distances(self, scene: Scene, goal: int) -> np.ndarray:
@@ -63,11 +75,15 @@ class Sampler:
 
 
 @kernel
-def _pick(allowed: np.ndarray, distances: np.ndarray, heights: np.ndarray, goal: int, cross_level: bool, draw: float) -> int:
+def _pick(
+    allowed: np.ndarray, distances: np.ndarray, heights: np.ndarray, goal: int, cross_level: bool, draw: float
+) -> int:
     """The node at the quantile `draw` of those that qualify as a start; -1 if none does."""
     starts = [
         node
         for node in range(len(allowed))
-        if allowed[node] and distances[node] >= SHORTEST and (abs(heights[node] - heights[goal]) > LEVEL) == cross_level
+        if allowed[node]
+        and distances[node] >= SHORTEST
+        and (abs(heights[node] - heights[goal]) > LEVEL) == cross_level
     ]
     return starts[int(draw * len(starts))] if len(starts) else -1

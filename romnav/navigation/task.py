@@ -8,7 +8,7 @@ from romnav.core.jit import in_parallel, kernel
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.expert import cost_to_go, expert_command, look_ahead, room_ahead
 from romnav.observe.images import image_features
-from romnav.observe.state import STATE, observe_state
+from romnav.observe.state import STATE, extend_wake, observe_state
 from romnav.perception.vae import Encoder
 from romnav.robot import g1
 from romnav.sensors.rig import MASKS, build_rig
@@ -24,26 +24,35 @@ DROPOUT = 0.02  # share of pixels lost, besides holes and the head's shadow
 ACTION_SCALE = np.float32([1.0, 0.5, 1.0])  # command per unit of action
 
 # What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
-MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
+MAP_FACTS = np.dtype(
+    [("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)]
+)
 PRIVILEGED_SIZE = 7  # numbers that the critic makes of them
 
 
 class Navigation:
-    def __init__(self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator) -> None:
+    def __init__(
+        self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator
+    ) -> None:
         count = len(body.poses)
         self.atlas, self.body, self.poses = atlas, body, body.poses
         self.episodes, self.goals = np.zeros(count, EPISODE), np.zeros((count, 3))
         self.episodes["goal"] = -1
         self.commands, self.steps = np.zeros((count, 3)), np.zeros(count, np.int64)
+        self.wakes = np.zeros((count, *STATE["wake"].shape))
         self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
         self._encoders, self._rng, self._masks = encoders, rng, np.zeros(count, np.int64)
-        self._rig = build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()})) if encoders else {}
+        self._rig = (
+            build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()}))
+            if encoders
+            else {}
+        )
 
     def begin(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         """Start new episodes. Returns the robots that the body could not place; they need other episodes."""
         graphs, earlier = self.atlas.graphs, self.episodes[which]
         new_goal = which[(earlier["scene"] != episodes["scene"]) | (earlier["goal"] != episodes["goal"])]
-        self.episodes[which], self.commands[which], self.steps[which] = episodes, 0, 0
+        self.episodes[which], self.commands[which], self.steps[which], self.wakes[which] = episodes, 0, 0, 0
         self.goals[which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["goal"]]
         self._masks[which] = self._rng.integers(MASKS, size=len(which))
         in_parallel(_spread_guides, len(new_goal), new_goal, self._guides, self.episodes, graphs)
@@ -52,6 +61,7 @@ class Navigation:
     def advance(self, actions: np.ndarray, active: np.ndarray) -> None:
         self.commands = (actions * ACTION_SCALE).clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)
         self.body.move(self.commands, active)
+        _extend_wakes(self.wakes, self.poses)
         self.steps[active] += 1
 
     def goal_distance(self) -> np.ndarray:
@@ -68,18 +78,29 @@ class Navigation:
         """All that the actor sees, in new tensors. Images of robots that are not `active` are left zero."""
         count, poses = len(self.poses), self.poses[active]
         state = np.empty(count, STATE)
-        _observe_states(state, self.poses, self.goals, self.commands)
-        seen = {"state": torch.from_numpy(state.view(np.float32).reshape(count, -1)), "first": torch.from_numpy(self.steps == 0)}
+        _observe_states(state, self.poses, self.goals, self.commands, self.wakes)
+        seen = {
+            "state": torch.from_numpy(state.view(np.float32).reshape(count, -1)),
+            "first": torch.from_numpy(self.steps == 0),
+        }
         for name, sensor in self._rig.items():
-            capture = sensor.capture(self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"])
-            ranges = sensor.spoil(capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng)
+            capture = sensor.capture(
+                self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"]
+            )
+            ranges = sensor.spoil(
+                capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng
+            )
             latent = self._encoders[name].encode(image_features(ranges, sensor.rays, capture.rotations[:, 2]))
-            seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(0, torch.from_numpy(active), latent)
+            seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(
+                0, torch.from_numpy(active), latent
+            )
         return TensorDict(seen, [count])
 
 
 @kernel
-def _spread_guides(first: int, last: int, which: np.ndarray, guides: np.ndarray, episodes: np.ndarray, graphs: Graphs) -> None:
+def _spread_guides(
+    first: int, last: int, which: np.ndarray, guides: np.ndarray, episodes: np.ndarray, graphs: Graphs
+) -> None:
     for i in which[first:last]:
         scene = episodes[i].scene
         nodes = graphs.nodes[graphs.first_node[scene] : graphs.first_node[scene + 1]]
@@ -91,13 +112,22 @@ def _consult_map(facts: np.ndarray, poses: np.ndarray, guides: np.ndarray, graph
     for i, pose in enumerate(poses):
         nodes = graphs.nodes[graphs.first_node[pose.scene] :]
         ahead, left = look_ahead(pose, nodes, guides[i])
-        facts[i].cost_to_go, facts[i].clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance
+        facts[i].cost_to_go, facts[i].clearance = (
+            cost_to_go(pose, nodes, guides[i]),
+            nodes[pose.node].clearance,
+        )
         facts[i].look_ahead[:] = ahead, left
         expert_command(facts[i].expert, ahead, left, room_ahead(pose, nodes), facts[i].cost_to_go)
 
 
 @kernel
-def _observe_states(states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray) -> None:
+def _observe_states(states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray, wakes: np.ndarray) -> None:
     for i, pose in enumerate(poses):
         to_goal = goals[i, 0] - pose.feet[0], goals[i, 1] - pose.feet[1], goals[i, 2] - pose.feet[2]
-        observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i])
+        observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i], wakes[i])
+
+
+@kernel
+def _extend_wakes(wakes: np.ndarray, poses: np.ndarray) -> None:
+    for i, pose in enumerate(poses):
+        extend_wake(wakes[i], pose.velocity)

@@ -6,8 +6,9 @@ from tensordict import TensorDict
 
 from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.curves import Log, Row
 from romnav.learn.guided import GuidedPPO
-from romnav.learn.loop import Log, Row, ppo_arguments, train
+from romnav.learn.loop import ppo_arguments, train
 from romnav.navigation.actor import FIRST_STD
 from romnav.navigation.env import NavigationEnv
 from romnav.navigation.policy import Policy
@@ -23,7 +24,12 @@ def _expert(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
 
 
 def train_rom(
-    atlas: Atlas, encoders: dict[str, Encoder], task: TaskSettings, settings: RomSettings, checkpoint: Checkpoint, log: Log
+    atlas: Atlas,
+    encoders: dict[str, Encoder],
+    task: TaskSettings,
+    settings: RomSettings,
+    checkpoint: Checkpoint,
+    log: Log,
 ) -> tuple[Policy, list[Row]]:
     torch.manual_seed(settings.seed)
     rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
@@ -37,6 +43,8 @@ def train_rom(
         imitating = settings.warm_start and done < settings.imitation_share
         ppo.ppo_weight = float(not imitating)
         ppo.guide_weight = 1.0 if imitating else settings.expert_weight * settings.warm_start
-        ppo.learning_rate = settings.ppo.learning_rate * (1.0 if imitating else float(np.interp(done, [0.5, 1], [0.4, 0.03])))
+        ppo.learning_rate = settings.ppo.learning_rate * (
+            1.0 if imitating else float(np.interp(done, [0.5, 1], [0.4, 0.03]))
+        )
 
     return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)

@@ -52,9 +52,10 @@ OBSERVATION = np.dtype(
 
 _MIRROR_SIGN = np.array([1, -1, -1, 1, 1, -1] * 2)  # roll and yaw joints turn the other way
 _ACTION_SCALE = np.array([0.35, 0.2, 0.2, 0.4, 0.3, 0.2] * 2)  # rad
-_FOLD = np.array([-1, 0, 0, 2, -0.8, 0] * 2)  # draws a foot straight up, nearly level
+_FOLD = np.array([-1, 0, 0, 2, -0.95, 0] * 2)  # draws a foot straight up, nearly level
 _SWING_BEND = 0.35  # rad of fold at mid-swing
-_LEG_LENGTH, _KNEE_HALF_ANGLE, _WALKING_HEIGHT = 0.62, g1.REST[3] / 2, 0.75  # m, rad, m
+_LEG_LENGTH, _KNEE_HALF_ANGLE = 0.62, g1.REST[3] / 2  # m, rad
+_UNDER_PELVIS = 3  # the sample of AHEAD
 _HIP_YAW = (2, 8)
 _HEIGHT_LIMIT = 0.6  # m; walls and drops saturate
 
@@ -97,21 +98,35 @@ def ground_to_clear(robot: Any, ground: Any, foot: int, progress: float) -> floa
     """The highest ground under a swinging foot and, until it comes down, just ahead of it."""
     reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
     highest = reachable - 0.6
-    for point in range(HEEL, TOE + (3 if progress < 0.7 else 1)):
+    for point in range(HEEL, TOE + (4 if progress < 0.5 else 3 if progress < 0.7 else 1)):
         if ground.under_foot[foot, point] < reachable:
             highest = max(highest, ground.under_foot[foot, point])
     return highest
 
 
 @helper
+def _level_for_pelvis(ground: Any, stance: float) -> float:
+    """A smooth line along the ground, low enough on stairs for the lower foot to reach its tread."""
+    behind = ahead = 0.0
+    for point in range(_UNDER_PELVIS + 1):
+        back, front = ground.around[1, point] - stance, ground.around[1, _UNDER_PELVIS + point] - stance
+        behind += back if abs(back) < 0.42 else 0.0  # not walls or drops
+        ahead += front if abs(front) < 0.42 else 0.0
+    return stance + min(behind, ahead) / (_UNDER_PELVIS + 1)
+
+
+@helper
 def fit_terrain(gait: Any, robot: Any, ground: Any) -> None:
-    """Fold the swinging leg by the height of the ground that it must clear, and straighten the standing one."""
-    side, progress = swing_side(gait), swing_progress(gait)
-    raised = ground_to_clear(robot, ground, side, progress) - (robot.position_w[2] - _WALKING_HEIGHT)
-    angle = _KNEE_HALF_ANGLE + _SWING_BEND * math.sin(math.pi * progress)
-    wanted = math.acos(math.cos(angle) - min(max(raised, -0.02), 0.3) / _LEG_LENGTH) - angle
-    gait.bend[side] += 0.3 * (wanted * gait.stepping - gait.bend[side])
-    gait.bend[1 - side] *= 0.87
+    """Fold each leg's reference by how far its foot's ground lies above the level that the pelvis follows."""
+    swing, progress = swing_side(gait), swing_progress(gait)
+    level = _level_for_pelvis(ground, robot.sole_position_w[1 - swing, 2])
+    for foot in range(2):
+        height, angle = robot.sole_position_w[foot, 2], _KNEE_HALF_ANGLE
+        if foot == swing:
+            height = ground_to_clear(robot, ground, foot, progress)
+            angle += _SWING_BEND * math.sin(math.pi * progress)
+        shortening = min(max(height - level, 0.0), 0.3)
+        gait.bend[foot] += 0.3 * (math.acos(math.cos(angle) - shortening / _LEG_LENGTH) - angle - gait.bend[foot])
 
 
 @helper
@@ -130,7 +145,7 @@ def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndar
 
     for joint in range(g1.LEG_JOINTS):
         real, sign = _mirrored_joint(joint, side)
-        seen.joint_angle[joint] = sign * (robot.joint_angle[real] - g1.REST[real])
+        seen.joint_angle[joint] = sign * (robot.joint_angle[real] - g1.REST[real]) - _FOLD[joint] * gait.bend[real // 6]
         seen.joint_speed[joint] = sign * robot.joint_speed[real]
         seen.action[joint] = sign * gait.action[real]
 

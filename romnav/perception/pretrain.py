@@ -9,10 +9,11 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from romnav.core.finite import require_finite
 from romnav.core.progress import progress
 from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import Row, require_finite
+from romnav.learn.curves import Row
 from romnav.learn.optimiser import Muon
 from romnav.observe.images import image_features
 from romnav.perception.scans import NO_CLASS, read_shard
@@ -22,7 +23,8 @@ from romnav.sensors.rig import MASKS, Sensor
 from romnav.world.shapes import Label
 
 # Stairs and ramps fill few pixels, and matter most.
-_CLASS_WEIGHTS = torch.tensor([1.0, 1.0, 4.0, 4.0])
+_CLASS_WEIGHTS = torch.tensor([1.0, 1.0, 6.0, 4.0])
+_TYPICAL_RANGE = 3.0  # m. Farther pixels count for more: each covers more of the world, and routes depend on them.
 
 
 class Batch(NamedTuple):
@@ -127,11 +129,12 @@ class Pretraining:
         valid = (batch.classes != NO_CLASS).float()
         classes = batch.classes.clamp(min=0)
         surprise = -decoded.classes.log_softmax(0).gather(0, classes[None])[0]
+        weight = valid * (batch.ranges / _TYPICAL_RANGE).clamp(0.4, 3)
         return {
-            "range": 4 * ((decoded.log_range - batch.ranges.log1p()).abs() * valid).mean(),
-            "xyz": 2 * ((decoded.xyz - batch.xyz.abs().log1p().copysign(batch.xyz)).abs() * valid).mean(),
+            "range": 3 * ((decoded.log_range - batch.ranges.log1p()).abs() * weight).mean(),
+            "xyz": ((decoded.xyz - batch.xyz.abs().log1p().copysign(batch.xyz)).abs() * weight).mean(),
             "valid": F.binary_cross_entropy_with_logits(decoded.valid, valid),
-            "class": (surprise * _CLASS_WEIGHTS[classes] * valid).mean(),
+            "class": (surprise * _CLASS_WEIGHTS[classes] * weight).mean(),
             "kl": self.settings.kl_weight * (0.5 * (mean**2 + (2 * log_std).exp() - 1) - log_std).mean(),
         }
 

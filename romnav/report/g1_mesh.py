@@ -19,7 +19,13 @@ class G1Mesh:
                 link.remove(collision)
         for mesh in urdf.iter("mesh"):
             mesh.set("filename", str(description() / "meshes" / mesh.attrib["filename"].rsplit("/")[-1]))
-        ElementTree.SubElement(ElementTree.SubElement(urdf, "mujoco"), "compiler", discardvisual="false", fusestatic="false", strippath="false")
+        ElementTree.SubElement(
+            ElementTree.SubElement(urdf, "mujoco"),
+            "compiler",
+            discardvisual="false",
+            fusestatic="false",
+            strippath="false",
+        )
         spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
         spec.body("pelvis").add_freejoint()
         self._model = spec.compile()
@@ -34,12 +40,19 @@ class G1Mesh:
         for geom, mesh in enumerate(model.geom_dataid):
             vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
             faces = model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
-            turn, shift = data.geom_xmat[geom].reshape(3, 3).T @ view.rotation, (data.geom_xpos[geom] - view.eye) @ view.rotation
-            _rasterise(view, vertices @ np.float32(turn) + np.float32(shift), faces, model.geom_rgba[geom], sun)
+            turn, shift = (
+                data.geom_xmat[geom].reshape(3, 3).T @ view.rotation,
+                (data.geom_xpos[geom] - view.eye) @ view.rotation,
+            )
+            _rasterise(
+                view, vertices @ np.float32(turn) + np.float32(shift), faces, model.geom_rgba[geom], sun
+            )
 
 
 @kernel
-def _rasterise(view: View, points: np.ndarray, faces: np.ndarray, colour: np.ndarray, sun: np.ndarray) -> None:
+def _rasterise(
+    view: View, points: np.ndarray, faces: np.ndarray, colour: np.ndarray, sun: np.ndarray
+) -> None:
     """`points` are in the camera's frame, and in front of it."""
     rows, columns = view.ranges.shape
     scale = FOCAL * rows / 2 / points[:, 0]
@@ -48,8 +61,13 @@ def _rasterise(view: View, points: np.ndarray, faces: np.ndarray, colour: np.nda
         area = (us[b] - us[a]) * (vs[c] - vs[a]) - (us[c] - us[a]) * (vs[b] - vs[a])
         if area >= 0:
             continue  # it faces away
-        for v in range(max(math.ceil(min(vs[a], vs[b], vs[c])), 0), min(math.floor(max(vs[a], vs[b], vs[c])) + 1, rows)):
-            for u in range(max(math.ceil(min(us[a], us[b], us[c])), 0), min(math.floor(max(us[a], us[b], us[c])) + 1, columns)):
+        for v in range(
+            max(math.ceil(min(vs[a], vs[b], vs[c])), 0), min(math.floor(max(vs[a], vs[b], vs[c])) + 1, rows)
+        ):
+            for u in range(
+                max(math.ceil(min(us[a], us[b], us[c])), 0),
+                min(math.floor(max(us[a], us[b], us[c])) + 1, columns),
+            ):
                 near_b = ((u - us[a]) * (vs[c] - vs[a]) - (us[c] - us[a]) * (v - vs[a])) / area
                 near_c = ((us[b] - us[a]) * (v - vs[a]) - (u - us[a]) * (vs[b] - vs[a])) / area
                 if min(near_b, near_c, 1 - near_b - near_c) < 0:

@@ -29,22 +29,36 @@ def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage,
     targets = gaussian_filter1d(feet, 2, axis=0) + np.array([0, 0, 0.7])
     yaw = gaussian_filter1d(np.unwrap(2 * np.arctan2(frames[:, 6], frames[:, 3])), 20) + 0.5
     eyes = targets + FOLLOW * np.column_stack([-np.cos(yaw), -np.sin(yaw), np.full(len(yaw), 0.75)])
-    trail = np.concatenate([shape(Kind.CAPSULE, Label.OBSTACLE, point, (0.04, 0.04, 0)) for point in feet[::4] + np.array([0, 0, 0.12])])
+    trail = np.concatenate(
+        [
+            shape(Kind.CAPSULE, Label.OBSTACLE, point, (0.04, 0.04, 0))
+            for point in feet[::4] + np.array([0, 0, 0.12])
+        ]
+    )
     flag = shape(Kind.CAPSULE, Label.OBSTACLE, goal + np.array([0, 0, 1.7]), (0.14, 0.14, 0))
     flag = np.concatenate([flag, shape(Kind.CYLINDER, Label.OBSTACLE, goal, (0.5, 0.5, 0.005))])
     showpiece = np.argmax(feet[:, 2] >= feet[0, 2] + np.ptp(feet[:, 2]) / 4)
 
     camera, robot = Camera(height, height * 16 // 9 // 2 * 2), G1Mesh()
-    with atomic(path) as temporary, imageio.get_writer(temporary, fps=SPEED_UP / FRAME_PERIOD, macro_block_size=2, output_params=["-preset", "veryfast"]) as video:
+    with (
+        atomic(path) as temporary,
+        imageio.get_writer(
+            temporary, fps=SPEED_UP / FRAME_PERIOD, macro_block_size=2, output_params=["-preset", "veryfast"]
+        ) as video,
+    ):
         for index, frame in enumerate(progress(frames, "video", len(frames))):
             shown, walked = cut_away(scene.shapes, targets[index, 2] - 0.7), trail[: max(index // 4 - 1, 0)]
-            colours = np.vstack([COLOURS[shown["label"]], np.tile(TRAIL_COLOUR, (len(walked), 1)), GOAL_COLOUR, GOAL_COLOUR])
+            colours = np.vstack(
+                [COLOURS[shown["label"]], np.tile(TRAIL_COLOUR, (len(walked), 1)), GOAL_COLOUR, GOAL_COLOUR]
+            )
             view = camera.look(np.concatenate([shown, walked, flag]), colours, eyes[index], targets[index])
             robot.draw(view, frame)
             image = Image.fromarray((view.colour.clip(0, 1) * 255).astype(np.uint8))
             away, above = np.linalg.norm((goal - feet[index])[:2]), goal[2] - feet[index, 2]
             caption = f"{index * FRAME_PERIOD:4.1f} s (at {SPEED_UP}x)   goal: {away:.1f} m away, {above:+z.1f} m up"
-            ImageDraw.Draw(image).text((10, 8), caption, "black", font_size=height / 24, stroke_width=2, stroke_fill="white")
+            ImageDraw.Draw(image).text(
+                (10, 8), caption, "black", font_size=height / 24, stroke_width=2, stroke_fill="white"
+            )
             video.append_data(np.asarray(image))
             if index == showpiece:
                 image.save(still)

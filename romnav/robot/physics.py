@@ -53,7 +53,7 @@ class Physics:
         self._rollout = Rollout(nthread=threads() if threads() > 1 else 0)
         self.state = np.zeros((count, 1 + model.nq + model.nv))  # MuJoCo's: time, qpos, qvel
         self._qpos, self._qvel = self.state[:, 1 : 1 + model.nq], self.state[:, 1 + model.nq :]
-        self._targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
+        self.targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
         self._path = np.zeros((count, self.substeps, self.state.shape[1]))
         self._readings = np.zeros((count, self.substeps, model.nsensordata))
         self.robots["joint_angle"] = g1.REST
@@ -81,7 +81,7 @@ class Physics:
 
     def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
         """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
-        self._targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
+        self.targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
         chosen = slice(None) if active is None else active
         models = self.models if active is None else [self.models[robot] for robot in active]
         path, readings = self._path[chosen], self._readings[chosen]
@@ -89,7 +89,7 @@ class Physics:
             models,
             self._data,
             self.state[chosen],
-            self._targets[chosen],
+            self.targets[chosen],
             nstep=self.substeps,
             state=path,
             sensordata=readings,

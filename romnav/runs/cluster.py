@@ -34,7 +34,13 @@ def local_ray() -> Iterator[None]:
 
             if ray._private.ray_constants.ENABLE_RAY_CLUSTER:
                 raise RomnavError("Ray was imported before romnav could confine it to loopback")
-            ray.init("local", num_cpus=jit.threads(), object_store_memory=OBJECT_STORE, include_dashboard=False, logging_level="ERROR")
+            ray.init(
+                "local",
+                num_cpus=jit.threads(),
+                object_store_memory=OBJECT_STORE,
+                include_dashboard=False,
+                logging_level="ERROR",
+            )
         try:
             yield
         finally:

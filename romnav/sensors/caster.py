@@ -84,7 +84,16 @@ def _near(shape: Any, position: np.ndarray) -> float:
 
 
 @helper
-def _draw(nearest: np.ndarray, hit: np.ndarray, fan: Fan, shape: Any, index: int, position: np.ndarray, rotation: np.ndarray, near: float) -> None:
+def _draw(
+    nearest: np.ndarray,
+    hit: np.ndarray,
+    fan: Fan,
+    shape: Any,
+    index: int,
+    position: np.ndarray,
+    rotation: np.ndarray,
+    near: float,
+) -> None:
     origin, box = local_point(shape, position), box_around(shape)
     # The sensor's axes in the shape's frame. Each gives one of a point's coordinates in the sensor's frame.
     up = into_frame(shape.rotation, (rotation[0, 2], rotation[1, 2], rotation[2, 2]))

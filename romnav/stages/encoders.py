@@ -6,7 +6,7 @@ import torch
 
 from romnav.core.tables import Columns, write_csv, write_table
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import Row
+from romnav.learn.curves import Row
 from romnav.perception.pretrain import Pretraining
 from romnav.perception.settings import EncoderSettings
 from romnav.perception.vae import Encoder, save_encoder
@@ -16,7 +16,9 @@ from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
 
 
-def _pretrain(name: str, scans: Path, checkpoints: Path, sensors: RigSettings, encoders: EncoderSettings) -> tuple[Encoder, list[Row], Metrics, Columns]:
+def _pretrain(
+    name: str, scans: Path, checkpoints: Path, sensors: RigSettings, encoders: EncoderSettings
+) -> tuple[Encoder, list[Row], Metrics, Columns]:
     torch.manual_seed(encoders.seed)
     shards, held_out = sorted(scans.glob("train-*.parquet")), scans / "held-out.parquet"
     encoder = Encoder(getattr(sensors, name), getattr(encoders, name))
@@ -27,7 +29,9 @@ def _pretrain(name: str, scans: Path, checkpoints: Path, sensors: RigSettings, e
 
 def run(stage: Stage, sensors: RigSettings, encoders: EncoderSettings) -> Metrics:
     names, metrics = list(RigSettings.model_fields), {}
-    calls = [(name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names]
+    calls = [
+        (name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names
+    ]
     for (encoder, curves, held_out, examples), name in zip(fan_out(_pretrain, calls), names, strict=True):
         save_encoder(stage.out / f"{name}.safetensors", encoder)
         write_csv(stage.out / f"{name}.csv", curves)

@@ -19,8 +19,13 @@ from romnav.stages.stage import Metrics, Stage
 
 
 def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
-    benchmark, walker = read_benchmark(stage.data / "tiles/benchmark"), stage.data / "walker/walker.safetensors"
-    rom, kickstarted = (load_policy(stage.data / name / "policy.safetensors") for name in ("rom", "kickstart"))
+    benchmark, walker = (
+        read_benchmark(stage.data / "tiles/benchmark"),
+        stage.data / "walker/walker.safetensors",
+    )
+    rom, kickstarted = (
+        load_policy(stage.data / name / "policy.safetensors") for name in ("rom", "kickstart")
+    )
     kickstarted.require_walker(walker)
     g1 = partial(Humanoid, walker=Walker(walker), physics=evaluate.physics)
     cameraman = Cameraman(g1, benchmark.trials)
@@ -39,12 +44,19 @@ def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
     cameraman.write_best(stage.out / "footage.parquet", tables["rom_nav"])
 
     by_time = [
-        {"seconds": limit, **{arm: np.mean(table["success"] & (table["time"] <= limit)) for arm, table in tables.items()}}
+        {
+            "seconds": limit,
+            **{arm: np.mean(table["success"] & (table["time"] <= limit)) for arm, table in tables.items()},
+        }
         for limit in range(0, int(TIME_LIMIT) + 1, 2)
     ]
     write_csv(stage.out / "success_by_time.csv", by_time)
     return {
-        "setup": {"benchmark": benchmark.digest(), "tiles": len(benchmark.scenes), **evaluate.physics.model_dump()},
+        "setup": {
+            "benchmark": benchmark.digest(),
+            "tiles": len(benchmark.scenes),
+            **evaluate.physics.model_dump(),
+        },
         "arms": {arm: summarise(table) for arm, table in tables.items()},
         "rom_nav_minus_rom_hum": contrast(tables["rom_nav"], tables["rom_hum"]),
     }

@@ -14,6 +14,9 @@ def run(stage: Stage, gaits: GaitSettings) -> Metrics:
     library, crossed = record_gaits(Walker(stage.data / "walker/walker.safetensors"), gaits)
     write_gaits(stage.out / "gaits.parquet", library)
     ticks, legs = library["tick"], library["joint_angle"][:, : g1.LEG_JOINTS]
-    cycle = [{"tick": tick, **dict(zip(g1.JOINTS, legs[ticks == tick].mean(axis=0), strict=False))} for tick in np.unique(ticks)]
+    cycle = [
+        {"tick": tick, **dict(zip(g1.JOINTS, legs[ticks == tick].mean(axis=0), strict=False))}
+        for tick in np.unique(ticks)
+    ]
     write_csv(stage.out / "cycle.csv", cycle)
     return {"states": len(ticks), "phases": len(cycle), "crossed": crossed.mean()}

@@ -5,7 +5,7 @@ from pathlib import Path
 from romnav.core.files import file_digest
 from romnav.core.tables import write_csv
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import recent_means
+from romnav.learn.curves import recent_means
 from romnav.locomotion.gaits import GaitLibrary
 from romnav.locomotion.walker import Walker
 from romnav.navigation.kickstart import train_on_g1
@@ -22,7 +22,9 @@ def run(stage: Stage, task: TaskSettings, kickstart: KickstartSettings) -> Metri
     inputs = [*sorted(tiles.iterdir()), teacher, walker, gaits]
     checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [task, kickstart], inputs)
     policy, atlas = load_policy(teacher), Atlas(read_scenes(tiles))
-    curves = train_on_g1(policy, atlas, Walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log)
+    curves = train_on_g1(
+        policy, atlas, Walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log
+    )
     policy.trained_with["walker"] = file_digest(walker)
     policy.save(stage.out / "policy.safetensors")
     write_csv(stage.out / "curves.csv", curves)

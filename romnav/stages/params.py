@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 from romnav.core.config import Settings, load_settings
 from romnav.core.errors import RomnavError
 from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings
-from romnav.locomotion.settings import GaitSettings, WalkerSettings, WalkerTraining
+from romnav.locomotion.settings import GaitSettings, WalkerSettings
+from romnav.locomotion.training_settings import WalkerTraining
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
 from romnav.perception.settings import EncoderSettings, ScanSettings
 from romnav.report.settings import ReportSettings
@@ -43,7 +44,9 @@ class Params(Settings):
 def load_params(profile: str, project: Path = Path()) -> Params:
     profiles = {file.stem: file for file in sorted((project / "configs").glob("*.yaml"))}
     if profile not in profiles:
-        raise RomnavError(f"there is no profile {profile!r} in {(project / 'configs').resolve()}; found: {', '.join(profiles) or 'none'}")
+        raise RomnavError(
+            f"there is no profile {profile!r} in {(project / 'configs').resolve()}; found: {', '.join(profiles) or 'none'}"
+        )
     params = load_settings(Params, project / "params.yaml", profiles[profile])
     if params.profile != profile:  # DVC would otherwise watch another profile's folder
         raise RomnavError(f"{profiles[profile]} must say `profile: {profile}`")

@@ -5,7 +5,7 @@ from pathlib import Path
 from romnav.core.files import file_digest
 from romnav.core.tables import write_csv
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import recent_means
+from romnav.learn.curves import recent_means
 from romnav.navigation.settings import RomSettings, TaskSettings
 from romnav.navigation.train_rom import train_rom
 from romnav.perception.vae import load_encoder
@@ -18,7 +18,9 @@ from romnav.world.store import read_scenes
 def run(stage: Stage, task: TaskSettings, rom: RomSettings) -> Metrics:
     tiles = stage.data / "tiles/train"
     files = {name: stage.data / f"encoders/{name}.safetensors" for name in RigSettings.model_fields}
-    checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [task, rom], [*sorted(tiles.iterdir()), *files.values()])
+    checkpoint = Checkpoint(
+        stage.checkpoints, Path(__file__), [task, rom], [*sorted(tiles.iterdir()), *files.values()]
+    )
     encoders = {name: load_encoder(file) for name, file in files.items()}
     policy, curves = train_rom(Atlas(read_scenes(tiles)), encoders, task, rom, checkpoint, stage.log)
     policy.trained_with = {name: file_digest(file) for name, file in files.items()}

@@ -30,7 +30,10 @@ def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
     scenes, rng = read_scenes(stage.data / "tiles/train"), generator(scans.seed, "shards")
     order = rng.permutation(len(scenes))
     held_out, training = np.array_split(order, [min(TILES_PER_SHARD, len(order) // 4)])
-    tiles = [*np.resize(training, (scans.shards, min(TILES_PER_SHARD, len(training)))), held_out if len(held_out) else order]
+    tiles = [
+        *np.resize(training, (scans.shards, min(TILES_PER_SHARD, len(training)))),
+        held_out if len(held_out) else order,
+    ]
     names = [*(f"train-{index:05d}" for index in range(scans.shards)), "held-out"]
 
     calls = (([scenes[tile] for tile in chosen], index, sensors, scans) for index, chosen in enumerate(tiles))
@@ -41,6 +44,11 @@ def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
             pixels[sensor] += np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
 
     classes = ["no_return", *(label.name.lower() for label in Label)]
-    shares = {sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()}
-    write_csv(stage.out / "classes.csv", [{"class": name, **{sensor: shares[sensor][name] for sensor in shares}} for name in classes])
+    shares = {
+        sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()
+    }
+    write_csv(
+        stage.out / "classes.csv",
+        [{"class": name, **{sensor: shares[sensor][name] for sensor in shares}} for name in classes],
+    )
     return {"images": scans.shards * scans.images_per_shard, **shares}

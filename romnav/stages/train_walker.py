@@ -4,9 +4,9 @@ from pathlib import Path
 
 from romnav.core.tables import write_csv
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.loop import recent_means
+from romnav.learn.curves import recent_means
 from romnav.locomotion import train
-from romnav.locomotion.settings import WalkerTraining
+from romnav.locomotion.training_settings import WalkerTraining
 from romnav.stages.stage import Metrics, Stage
 
 

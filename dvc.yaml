@@ -1,0 +1,258 @@
+# The DAG, for every profile: pipelines/<profile>/dvc.yaml links here, and its params.yaml sets `profile` and `root`.
+# A stage's `deps` list exactly the code that it imports; tests/test_dag.py says when a list is out of date.
+vars:
+  - stage: env PATH=".venv/bin:$PATH" python -m romnav stage  # the project's environment, active or not
+
+stages:
+  tiles:
+    desc: Generate training tiles and the benchmark
+    wdir: ${root}
+    cmd: ${stage} tiles --profile ${profile}
+    params:
+      - params.yaml: [tiles, benchmark]
+      - configs/${profile}.yaml: [tiles, benchmark]
+    deps: [
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/settings.py, romnav/navigation/body.py,
+      romnav/observe/state.py, romnav/report/floor_plan.py, romnav/report/scenery.py,
+      romnav/report/tile_picture.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/stage.py, romnav/stages/tiles.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py, romnav/world/tiles,
+    ]
+    outs:
+      - data/${profile}/tiles/train
+      - data/${profile}/tiles/benchmark
+    metrics:
+      - data/${profile}/tiles/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/tiles/outdoor.png: {cache: false}
+      - data/${profile}/tiles/room.png: {cache: false}
+      - data/${profile}/tiles/building.png: {cache: false}
+
+  walker:
+    desc: Take in the walker and test it on stairs
+    wdir: ${root}
+    cmd: ${stage} walker --profile ${profile}
+    params:
+      - params.yaml: [walker]
+      - configs/${profile}.yaml: [walker]
+    deps: [
+      "${walker.weights}",
+      romnav/core, romnav/evaluate/walker.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/gait.py, romnav/robot,
+      romnav/stages/stage.py, romnav/stages/walker.py, romnav/world/flights.py, romnav/world/geometry.py,
+      romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/walker/walker.safetensors
+    metrics:
+      - data/${profile}/walker/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/walker/by_rise.csv: {x: rise, y: down, cache: false}
+
+  gaits:
+    desc: Record mid-stride states on stairs and ramps
+    wdir: ${root}
+    cmd: ${stage} gaits --profile ${profile}
+    params:
+      - params.yaml: [gaits]
+      - configs/${profile}.yaml: [gaits]
+    deps: [
+      "data/${profile}/walker/walker.safetensors",
+      romnav/core, romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/gait.py, romnav/robot,
+      romnav/stages/gaits.py, romnav/stages/stage.py, romnav/world/flights.py, romnav/world/geometry.py,
+      romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/gaits/gaits.parquet
+    metrics:
+      - data/${profile}/gaits/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/gaits/cycle.csv: {x: tick, y: left_knee, cache: false}
+
+  scans:
+    desc: Scan the tiles with the LiDAR and the depth camera
+    wdir: ${root}
+    cmd: ${stage} scans --profile ${profile}
+    params:
+      - params.yaml: [sensors, scans]
+      - configs/${profile}.yaml: [sensors, scans]
+    deps: [
+      "data/${profile}/tiles/train",
+      romnav/core, romnav/perception/scans.py, romnav/perception/settings.py, romnav/robot/g1.py,
+      romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/scans.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/scans/lidar
+      - data/${profile}/scans/depth
+    metrics:
+      - data/${profile}/scans/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/scans/classes.csv: {x: lidar, y: class, template: bar_horizontal, cache: false}
+
+  encoders:
+    desc: Pretrain a denoising VAE for each sensor
+    wdir: ${root}
+    cmd: ${stage} encoders --profile ${profile}
+    params:
+      - params.yaml: [sensors, encoders]
+      - configs/${profile}.yaml: [sensors, encoders]
+    deps: [
+      "data/${profile}/scans/lidar", "data/${profile}/scans/depth",
+      romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/optimiser.py,
+      romnav/learn/weights.py, romnav/observe/images.py, romnav/perception, romnav/robot/g1.py,
+      romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/encoders.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/encoders/lidar.safetensors
+      - data/${profile}/encoders/depth.safetensors
+      - data/${profile}/encoders/lidar-examples.parquet
+      - data/${profile}/encoders/depth-examples.parquet
+    metrics:
+      - data/${profile}/encoders/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/encoders/lidar.csv: {x: iteration, y: loss/class, cache: false}
+      - data/${profile}/encoders/depth.csv: {x: iteration, y: loss/class, cache: false}
+
+  rom:
+    desc: Train the navigation policy on the reduced-order model
+    wdir: ${root}
+    cmd: ${stage} rom --profile ${profile}
+    params:
+      - params.yaml: [task, rom]
+      - configs/${profile}.yaml: [task, rom]
+    deps: [
+      "data/${profile}/tiles/train", "data/${profile}/encoders/lidar.safetensors",
+      "data/${profile}/encoders/depth.safetensors",
+      romnav/core, romnav/learn, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/policy.py,
+      romnav/navigation/rewards.py, romnav/navigation/rom.py, romnav/navigation/sampler.py,
+      romnav/navigation/settings.py, romnav/navigation/task.py, romnav/navigation/train_rom.py,
+      romnav/observe/images.py, romnav/observe/state.py, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/rom.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/rom/policy.safetensors
+    metrics:
+      - data/${profile}/rom/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/rom/curves.csv: {x: samples, y: success/all, cache: false}
+
+  kickstart:
+    desc: Train it further on the G1
+    wdir: ${root}
+    cmd: ${stage} kickstart --profile ${profile}
+    params:
+      - params.yaml: [task, kickstart]
+      - configs/${profile}.yaml: [task, kickstart]
+    deps: [
+      "data/${profile}/tiles/train", "data/${profile}/rom/policy.safetensors",
+      "data/${profile}/walker/walker.safetensors", "data/${profile}/gaits/gaits.parquet",
+      romnav/core, romnav/learn, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/actor.py,
+      romnav/navigation/body.py, romnav/navigation/env.py, romnav/navigation/expert.py,
+      romnav/navigation/humanoid.py, romnav/navigation/kickstart.py, romnav/navigation/policy.py,
+      romnav/navigation/rewards.py, romnav/navigation/sampler.py, romnav/navigation/settings.py,
+      romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/kickstart/policy.safetensors
+    metrics:
+      - data/${profile}/kickstart/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/kickstart/curves.csv: {x: samples, y: success/all, cache: false}
+
+  evaluate:
+    desc: Run every arm through the benchmark
+    wdir: ${root}
+    cmd: ${stage} evaluate --profile ${profile}
+    params:
+      - params.yaml: [evaluate]
+      - configs/${profile}.yaml: [evaluate]
+    deps: [
+      "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
+      "data/${profile}/rom/policy.safetensors", "data/${profile}/kickstart/policy.safetensors",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/footage.py, romnav/evaluate/navigation.py,
+      romnav/evaluate/outcomes.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
+      romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/expert.py,
+      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/rom.py,
+      romnav/navigation/settings.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/evaluate.py,
+      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/world/tiles/building.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+    ]
+    outs:
+      - data/${profile}/evaluate/episodes
+      - data/${profile}/evaluate/footage.parquet
+    metrics:
+      - data/${profile}/evaluate/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/evaluate/success_by_time.csv: {x: seconds, y: rom_nav, cache: false}
+
+  nav_report:
+    desc: Put the table, the plots and a video on one page
+    wdir: ${root}
+    cmd: ${stage} nav_report --profile ${profile}
+    params:
+      - params.yaml: [nav_report]
+      - configs/${profile}.yaml: [nav_report]
+    deps: [
+      "data/${profile}/tiles/benchmark", "data/${profile}/tiles/outdoor.png",
+      "data/${profile}/tiles/room.png", "data/${profile}/tiles/building.png",
+      "data/${profile}/walker/metrics.json", "data/${profile}/encoders/metrics.json",
+      "data/${profile}/encoders/lidar-examples.parquet", "data/${profile}/encoders/depth-examples.parquet",
+      "data/${profile}/rom/curves.csv", "data/${profile}/kickstart/curves.csv",
+      "data/${profile}/evaluate/metrics.json", "data/${profile}/evaluate/episodes",
+      "data/${profile}/evaluate/footage.parquet",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/footage.py, romnav/evaluate/outcomes.py,
+      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/body.py,
+      romnav/navigation/humanoid.py, romnav/observe/gait.py, romnav/observe/state.py,
+      romnav/report/floor_plan.py, romnav/report/g1_mesh.py, romnav/report/page.py, romnav/report/plots.py,
+      romnav/report/scenery.py, romnav/report/settings.py, romnav/report/table.py, romnav/report/video.py,
+      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/stages/nav_report.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/world/tiles/building.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/report/page.html,
+    ]
+    outs:
+      - data/${profile}/nav_report/index.html
+      - data/${profile}/nav_report/video.mp4
+    metrics:
+      - data/${profile}/nav_report/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/nav_report/routes.png: {cache: false}
+      - data/${profile}/nav_report/curves.png: {cache: false}
+      - data/${profile}/nav_report/encoders.png: {cache: false}
+      - data/${profile}/nav_report/still.png: {cache: false}

@@ -1,0 +1,27 @@
+# The walker's training. To use the result, point `walker.weights` in params.yaml at it.
+vars:
+  - stage: env PATH=".venv/bin:$PATH" python -m romnav stage  # the project's environment, active or not
+
+stages:
+  train_walker:
+    desc: Train the walker from scratch
+    wdir: ${root}
+    cmd: ${stage} train_walker --profile ${profile}
+    params:
+      - params.yaml: [train_walker]
+      - configs/${profile}.yaml: [train_walker]
+    deps: [
+      romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/loop.py,
+      romnav/learn/optimiser.py, romnav/learn/settings.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/train.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/gait.py,
+      romnav/robot, romnav/stages/stage.py, romnav/stages/train_walker.py, romnav/world/flights.py,
+      romnav/world/geometry.py, romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/train_walker/walker.safetensors
+    metrics:
+      - data/${profile}/train_walker/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/train_walker/curves.csv: {x: samples, y: level/up, cache: false}
