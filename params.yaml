@@ -101,7 +101,7 @@ train_walker:               # its own pipeline: pipelines/walker
   seed: 0
   hidden: [256, 128]
   courses_per_level: 32
-  push_speed: 0.35          # m/s, the largest push along each axis
+  push_speed: 0.25          # m/s, the largest push along each axis
   fall_penalty: 0.5
   physics: {joints: 12, timestep: 0.01}
   ppo:

@@ -17,6 +17,3 @@ kickstart:
 evaluate:
   physics: {timestep: 0.01}
 nav_report: {routes: 2, video_height: 72}
-train_walker:
-  courses_per_level: 1
-  ppo: {iterations: 3, robots: 16}

@@ -57,7 +57,7 @@ def random_course(rng: np.random.Generator, level: int) -> Course:
         course = ramp_course(rng.uniform(1.5, 4), STEEPEST_RAMP * difficulty, width)
     else:
         course = stair_course(
-            int(rng.integers(3, 11)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width
+            int(rng.integers(4, 12)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width
         )
 
     guards = []

@@ -119,9 +119,10 @@ def _level_for_pelvis(ground: Any, stance: float) -> float:
 def fit_terrain(gait: Any, robot: Any, ground: Any) -> None:
     """Fold each leg's reference by how far its foot's ground lies above the level that the pelvis follows."""
     swing, progress = swing_side(gait), swing_progress(gait)
-    level = _level_for_pelvis(ground, robot.sole_position_w[1 - swing, 2])
+    stance = ground_to_clear(robot, ground, 1 - swing, 1.0)
+    level = _level_for_pelvis(ground, stance)
     for foot in range(2):
-        height, angle = robot.sole_position_w[foot, 2], _KNEE_HALF_ANGLE
+        height, angle = stance, _KNEE_HALF_ANGLE
         if foot == swing:
             height = ground_to_clear(robot, ground, foot, progress)
             angle += _SWING_BEND * math.sin(math.pi * progress)

@@ -1,0 +1,101 @@
+import json
+import re
+import subprocess
+import sys
+
+import imageio.v2 as imageio
+import numpy as np
+import psutil
+import pytest
+from ruamel.yaml import YAML
+
+from romnav.core.sources import source_files
+from romnav.stages.launch import STAGES, sections_of
+
+NAVIGATION = set(STAGES) - {"train_walker"}
+
+
+@pytest.fixture(scope="module")
+def declared(root):
+    files = root / "dvc.yaml", root / "pipelines/walker/dvc.yaml"
+    return {name: stage for file in files for name, stage in YAML(typ="safe").load(file)["stages"].items()}
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_declares_the_code_that_it_imports_and_no_more(root, declared, stage):
+    code = {root / dep for dep in declared[stage]["deps"] if dep.startswith("romnav/")}
+    imported = source_files(root / f"romnav/stages/{stage}.py")
+    assert {file for file in imported if not code & {file, *file.parents}} == set()
+    assert {dep for dep in code if dep.suffix == ".py"} - imported == set()
+
+
+def test_the_import_scan_finds_what_python_loads(root):
+    program = "import sys, romnav.stages.kickstart; print(*(m.__file__ for n, m in sys.modules.items() if n[:7] == 'romnav.'), sep='\\n')"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True, cwd=root).splitlines()
+    expected = set(map(str, source_files(root / "romnav/stages/kickstart.py")))
+    assert {file for file in loaded if not file.endswith("__init__.py")} == expected
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_declares_the_settings_that_it_gets(declared, stage):
+    assert declared[stage]["params"] == [{file: sections_of(stage)} for file in ("params.yaml", "configs/${profile}.yaml")]
+
+
+def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):
+    assert project.first_run == NAVIGATION
+    data = project.root / "data/smoke"
+    arms = json.loads((data / "evaluate/metrics.json").read_text())["arms"]
+    assert arms["expert_cyl"]["all"]["sr120"] == 1
+    assert all(arms[arm]["all"]["episodes"] == 6 for arm in ("rom_cyl", "rom_hum", "rom_nav"))
+    frames = imageio.mimread(data / "nav_report/video.mp4", memtest=False)
+    assert np.abs(np.int16(frames[0]) - frames[-1]).max() > 50
+    page = (data / "nav_report/index.html").read_text(encoding="utf-8")
+    assert all(part in page for part in ("RoM (cyl)", "RoM (hum)", "RoM-Nav", "SR@120", "data:video/mp4"))
+    assert "http" not in re.sub(r'"data:[^"]*"', "", page)
+
+
+def test_ray_stops_with_its_stage(project):
+    assert [p.info for p in psutil.process_iter(["cwd", "name"]) if p.info["cwd"] == str(project.root)] == []
+
+
+def test_every_stage_is_in_mlflow_with_params_curves_commit_and_artifacts(project, monkeypatch):
+    monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+    from mlflow import MlflowClient
+
+    client = MlflowClient(f"sqlite:///{project.root}/mlruns/mlflow.db")
+    runs = client.search_runs([client.get_experiment_by_name("romnav-smoke").experiment_id], "status = 'FINISHED'")
+    first = {run.info.run_name: run for run in runs}  # they come newest first
+    assert first.keys() == NAVIGATION
+    rom = first["rom"]
+    assert rom.data.params["rom.ppo.iterations"] == "4"
+    assert rom.data.tags["mlflow.source.git.commit"] == project.run("git", "rev-parse", "HEAD").stdout.strip()
+    assert [point.step for point in client.get_metric_history(rom.info.run_id, "loss/value")] == [1, 2, 3, 4]
+    assert "policy.safetensors" in [artifact.path for artifact in client.list_artifacts(rom.info.run_id)]
+
+
+def test_a_second_run_does_nothing(project):
+    assert project.repro() == set()
+
+
+def test_a_changed_setting_reruns_only_what_follows_it(project):
+    project.edit("params.yaml", "first_kl_weight: 1 ", "first_kl_weight: 9 ")
+    assert project.repro() == {"kickstart", "evaluate", "nav_report"}
+
+
+def test_an_edited_plot_retrains_nothing(project):
+    project.edit("romnav/report/plots.py", "million samples", "samples, in millions")
+    assert project.repro() == {"nav_report"}
+
+
+def test_a_mistake_for_a_late_stage_stops_the_first_one(project):
+    project.edit("params.yaml", "video_height:", "video_hieght:")
+    done = project.run("python", "-m", "romnav", "stage", "tiles", check=False)
+    project.edit("params.yaml", "video_hieght:", "video_height:")
+    assert done.returncode and "nav_report.video_hieght: no such setting" in done.stderr
+    assert not (project.root / "data/quick").exists()
+
+
+def test_the_walker_trains_in_its_own_pipeline(project):
+    project.edit("configs/walker.yaml", "train_walker: {}", "train_walker: {courses_per_level: 1, ppo: {iterations: 3, robots: 16}}")
+    assert project.repro("walker") == {"train_walker"}
+    assert json.loads((project.root / "data/walker/train_walker/metrics.json").read_text())["iteration"] == 3

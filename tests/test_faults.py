@@ -1,0 +1,50 @@
+import json
+import re
+import shutil
+import sqlite3
+import subprocess
+import time
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+def stage(name):
+    return "python", "-m", "romnav", "stage", name, "--profile", "smoke"
+
+
+def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project, tmp_path):
+    """Inside a network namespace of its own, so that a failure reaches nobody."""
+    isolated = "unshare", "--net", "--map-root-user"
+    if not all(map(shutil.which, ("unshare", "strace", "ip"))) or subprocess.run([*isolated, "true"]).returncode:
+        pytest.skip("needs strace, ip and network namespaces")
+    trace = "strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg,bind,listen", "-o", tmp_path / "calls"
+    project.run(*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *trace, *stage("scans"))
+    calls = (tmp_path / "calls").read_text().splitlines()
+    # Binding port 0 only asks the kernel for a free number.
+    addresses = {found for call in calls if "port=htons(0)" not in call for found in re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', call)}
+    assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+
+
+def test_a_training_killed_outright_resumes(project):
+    project.edit("configs/smoke.yaml", "iterations: 4,", "iterations: 150,")
+    checkpoints = project.root / "data/smoke/checkpoints/rom"
+    with subprocess.Popen(stage("rom"), cwd=project.root, env=project.environment) as training:
+        while training.poll() is None and not list(checkpoints.glob("rom-*.pt")):
+            time.sleep(0.05)
+        training.kill()
+    assert training.returncode == -9
+    project.run(*stage("rom"))
+    project.edit("configs/smoke.yaml", "iterations: 150,", "iterations: 4,")
+
+    assert json.loads((project.root / "data/smoke/rom/metrics.json").read_text())["iteration"] == 150
+    assert not checkpoints.exists()
+    query = "SELECT value FROM metrics WHERE key = 'time/rollout' AND step = 1 ORDER BY timestamp DESC LIMIT 2"
+    resumed, killed = sqlite3.connect(project.root / "mlruns/mlflow.db").execute(query).fetchall()
+    assert resumed == killed  # the first iteration was kept, not run again
+
+
+def test_runs_go_where_the_tracking_uri_points(project, tmp_path):
+    project.run(*stage("gaits"), MLFLOW_TRACKING_URI=f"sqlite:///{tmp_path}/elsewhere.db")
+    assert sqlite3.connect(tmp_path / "elsewhere.db").execute("SELECT name, status FROM runs").fetchall() == [("gaits", "FINISHED")]

@@ -1,0 +1,115 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from romnav import RomnavError
+from romnav.learn import checkpoint as checkpoints
+from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.optimiser import Muon, orthogonalised
+from romnav.navigation import env, train_rom
+from romnav.perception.pretrain import Pretraining
+from romnav.perception.scans import scan, write_shard
+from romnav.perception.vae import Encoder
+from romnav.sensors.rig import build_rig
+
+
+@pytest.fixture
+def train(atlas, params, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "PERIOD", 0)
+
+    def run(log=lambda row: None, warm_start=True, imitation_share=1.0, **ppo):
+        torch.manual_seed(0)
+        ppo = params.rom.ppo.model_copy(update={"iterations": 4, "robots": 12, "steps": 8, "batches": 2} | ppo)
+        settings = params.rom.model_copy(update={"ppo": ppo, "warm_start": warm_start, "imitation_share": imitation_share})
+        encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
+        checkpoint = Checkpoint(tmp_path, Path(train_rom.__file__), [settings], [])
+        return train_rom.train_rom(atlas, encoders, params.task, settings, checkpoint, log)[1]
+
+    return run
+
+
+def killed_after(iteration, rows):
+    def log(row):
+        if row["iteration"] > iteration:
+            raise KeyboardInterrupt
+        rows.append(row)
+
+    return log
+
+
+def test_a_killed_training_resumes_and_repeats_no_iteration(train):
+    before = []
+    with pytest.raises(KeyboardInterrupt):
+        train(killed_after(2, before))
+    curves = train()
+    assert [row["iteration"] for row in curves] == [1, 2, 3, 4]
+    assert curves[:2] == before  # timings and all, so they were not run again
+
+
+def test_a_checkpoint_of_other_settings_is_not_used(train):
+    before = []
+    with pytest.raises(KeyboardInterrupt):
+        train(killed_after(2, before))
+    assert train(discount=0.9)[0]["time/rollout"] != before[0]["time/rollout"]
+
+
+def test_a_checkpoint_is_keyed_by_its_inputs_and_a_damaged_one_is_named(tmp_path):
+    def checkpoint(content):
+        (tmp_path / "input").write_text(content)
+        return Checkpoint(tmp_path, Path(train_rom.__file__), [], [tmp_path / "input"])
+
+    checkpoint("a").save_if_due(lambda: {"done": 3})
+    assert (checkpoint("a").load(), checkpoint("b").load()) == ({"done": 3}, None)
+    checkpoint("a").path.write_bytes(checkpoint("a").path.read_bytes()[:100])
+    with pytest.raises(RomnavError, match="is damaged; delete it"):
+        checkpoint("a").load()
+
+
+def test_a_nan_stops_training_and_names_its_source(train, monkeypatch):
+    terms = env.reward_terms
+    monkeypatch.setattr(env, "reward_terms", lambda *given: terms(*given) | {"time": np.full(12, np.nan)})
+    with pytest.raises(RomnavError, match="NaN or infinity in the term `reward/time`"):
+        train()
+
+
+@pytest.mark.parametrize("warm_start", [True, False])
+def test_imitation_and_plain_ppo_both_learn_to_approach_goals(train, warm_start):
+    curves = train(warm_start=warm_start, iterations=30, robots=96, steps=16, batches=4)
+    progress = [row["reward/progress"] for row in curves]
+    assert np.mean(progress[-5:]) > max(progress[0], 0) + 0.001
+
+
+def test_orthogonalising_keeps_directions_and_levels_their_sizes():
+    matrix = torch.randn(40, 24, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(matrix, full_matrices=False)
+    in_own_basis = left.T @ orthogonalised(matrix) @ right.T
+    torch.testing.assert_close(in_own_basis, torch.diag(in_own_basis.diagonal()), atol=1e-3, rtol=0)
+    assert (in_own_basis.diagonal() - 1).abs().max() < 0.35
+
+
+def test_muon_solves_least_squares():
+    torch.manual_seed(0)
+    truth, network, inputs = torch.nn.Linear(20, 20), torch.nn.Linear(20, 20), torch.randn(200, 20)
+    optimiser = Muon(network, 0.05)
+    for step in range(200):
+        optimiser.set_rate(0.05 * (1 - step / 200))
+        optimiser.zero_grad()
+        (network(inputs) - truth(inputs).detach()).square().mean().backward()
+        optimiser.step()
+    torch.testing.assert_close(network.state_dict(), truth.state_dict(), atol=0.01, rtol=0)
+
+
+def test_pretraining_improves_held_out_scans(atlas, params, tmp_path):
+    torch.manual_seed(0)
+    rig, shards = build_rig(params.sensors), [tmp_path / "train.parquet", tmp_path / "held-out.parquet"]
+    for seed, shard in enumerate(shards):
+        write_shard(shard, scan(atlas, rig, 2048, 0.5, np.random.default_rng(seed))["depth"])
+    settings = params.encoders.model_copy(update={"epochs": 8})
+    training = Pretraining(Encoder(params.sensors.depth, settings.depth), rig["depth"], settings)
+    before = training.assess(shards[1])
+    training.fit(shards[:1], Checkpoint(tmp_path, Path(train_rom.__file__), [], []))
+    after = training.assess(shards[1])
+    assert after["range_error"] < before["range_error"] / 3
+    assert after["iou_obstacle"] > 0.5

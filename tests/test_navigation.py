@@ -1,0 +1,136 @@
+from functools import partial
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from romnav import RomnavError, Scene
+from romnav.evaluate.benchmark import make_benchmark
+from romnav.evaluate.navigation import run_episodes
+from romnav.learn.weights import SHIPPED
+from romnav.navigation.body import EPISODE
+from romnav.navigation.env import NavigationEnv
+from romnav.navigation.humanoid import Humanoid
+from romnav.navigation.kickstart import kl_weight
+from romnav.navigation.policy import load_policy
+from romnav.navigation.rom import Rom
+from romnav.navigation.sampler import Sampler
+from romnav.navigation.task import Navigation
+from romnav.observe.state import WAKE_SECONDS, extend_wake
+from romnav.robot import g1
+from romnav.world.atlas import Atlas
+from romnav.world.shapes import Label, block
+from romnav.world.wavefront import geodesics
+
+ONE = np.arange(1)
+
+
+@pytest.fixture(scope="module")
+def benchmark():
+    return make_benchmark(seed=1, episodes=36)
+
+
+@pytest.fixture
+def policy():
+    return load_policy(SHIPPED / "rom.safetensors")
+
+
+def drive(yaw, command, steps):
+    """From (0.1, 0.1), in a yard with a wall at x = 3."""
+    scene = Scene(np.concatenate([block(Label.GROUND, (-6, -6, -1), (6, 6, 0)), block(Label.OBSTACLE, (3, -6, 0), (3.1, 6, 2))]))
+    rom = Rom(Atlas([scene]), 1, np.random.default_rng(0))
+    rom.place(ONE, np.array([(0, scene.node_near((0.1, 0.1, 0)), yaw, 0)], EPISODE))
+    for _ in range(steps):
+        rom.move(np.array([command], float), ONE)
+    return rom.poses[0]
+
+
+def test_the_model_follows_an_arc_in_the_open():
+    pose = drive(0.0, (1, 0, 1), steps=10)
+    assert pose["feet"] == pytest.approx((0.1 + np.sin(2), 1.1 - np.cos(2), 0), abs=2e-3)
+    assert (pose["yaw"], pose["collided"]) == (pytest.approx(2), False)
+
+
+def test_the_model_slides_along_a_wall():
+    pose = drive(np.pi / 4, (1, 0, 0), steps=30)
+    assert pose["feet"] == pytest.approx((2.8, 0.1 + 6 / np.sqrt(2), 0), abs=1e-3)
+    assert pose["collided"]
+
+
+@given(st.integers(0, 10**6))
+def test_the_model_never_leaves_its_cell_graph(atlas, params, seed):
+    rng, everyone = np.random.default_rng(seed), np.arange(8)
+    rom = Rom(atlas, 8, rng)
+    rom.place(everyone, Sampler(atlas, 8, params.task.sampling, rng).draw(everyone))
+    for _ in range(60):
+        before = rom.poses["feet"].copy()
+        rom.move(rng.uniform((0.5, -0.25, -1), g1.COMMAND_HIGH, (8, 3)), everyone)
+        centres = atlas.graphs.nodes["position"][atlas.graphs.first_node[rom.poses["scene"]] + rom.poses["node"]]
+        assert np.abs(rom.poses["feet"] - centres).max() <= 0.1001
+        assert np.abs(rom.poses["feet"] - before).max() < 0.4
+
+
+def test_a_wake_is_the_running_mean_of_the_path():
+    wake, means, position, yaw = np.zeros((2, 2)), np.zeros(2, complex), 0j, 0.0
+    for forward, turning in np.random.default_rng(0).uniform(-1, 1, (200, 2)):
+        extend_wake(wake, np.array([forward, 0, 0, turning]))
+        position, yaw = position + 0.2 * forward * np.exp(1j * yaw), yaw + 0.2 * turning
+        means += (position - means) * 0.2 / WAKE_SECONDS
+    assert wake @ (1, 1j) == pytest.approx((means - position) * np.exp(-1j * yaw))
+
+
+def test_spawns_and_goals_follow_the_paper(atlas, params):
+    episodes = Sampler(atlas, 2000, params.task.sampling, np.random.default_rng(0)).draw(np.arange(2000))
+    starts, goals = (atlas.graphs.first_node[episodes["scene"]] + episodes[end] for end in ("start", "goal"))
+    heights = atlas.graphs.nodes["position"][:, 2]
+    cross = np.abs(heights[starts] - heights[goals]) > 0.5
+    climbs = np.array([np.ptp(scene.nodes["position"][:, 2]) for scene in atlas.scenes])[episodes["scene"]]
+    assert cross[climbs > 5].all() and (climbs > 5).any()
+    assert cross[(climbs > 0.5) & (climbs < 4)].mean() == pytest.approx(0.5, abs=0.05)
+    assert atlas.near_flight[starts][climbs > 0.5].mean() == pytest.approx(0.3, abs=0.06)
+    assert max(geodesics(atlas.scenes[e["scene"]].nodes, e["goal"])[e["start"]] for e in episodes[:200]) <= 30.001
+
+
+def test_the_expert_reaches_goals_on_both_bodies(benchmark, walker, params):
+    on_model = run_episodes(benchmark, Rom, None, 0).episodes
+    assert on_model["success"].all()
+    assert np.median(on_model["path"] / on_model["geodesic"]) == pytest.approx(1, abs=0.08)
+    on_g1 = run_episodes(benchmark, partial(Humanoid, walker=walker, physics=params.evaluate.physics), None, 0).episodes
+    assert on_g1["success"].mean() >= 0.85
+
+
+def test_the_shipped_policy_needs_its_eyes(benchmark, policy):
+    assert run_episodes(benchmark, Rom, policy, 0).episodes["success"].mean() >= 0.7
+    for encoder in policy.encoders.values():
+        encoder.mean.weight.zero_()
+    assert run_episodes(benchmark, Rom, policy, 0).episodes["success"].mean() < 0.5
+
+
+@torch.no_grad()
+def test_a_replayed_rollout_gives_the_same_actions_without_the_map(atlas, params, policy):
+    rng, task = np.random.default_rng(0), params.task.model_copy(update={"episode_seconds": 1.0})
+    env = NavigationEnv(Navigation(atlas, Rom(atlas, 4, rng), policy.encoders, rng), task, rng)
+    policy.actor.forget(4)
+    seen, actions = [], []
+    for _ in range(12):
+        seen.append(env.get_observations())  # kept, not copied: the environment must not reuse its buffers
+        actions.append(policy.actor(seen[-1]))
+        env.step(actions[-1])
+    rollout = torch.stack(seen).exclude("privileged", "expert")
+    assert rollout["first"][1:].any()
+    # Every robot starts an episode at the first step, so the memory given here must not matter.
+    torch.testing.assert_close(policy.actor(rollout, hidden_state=torch.randn(4, params.rom.network.memory)), torch.stack(actions), atol=1e-4, rtol=0)
+
+
+def test_the_kl_weight_follows_the_papers_schedule(params):
+    weights = [kl_weight(iteration / 2000, params.kickstart) for iteration in (0, 100, 600, 1100, 2000)]
+    assert weights == pytest.approx([1, 1, 0.525, 0.05, 0.05])
+
+
+def test_a_policy_refuses_another_walker():
+    policy = load_policy(SHIPPED / "rom_nav.safetensors")
+    policy.require_walker(SHIPPED / "walker.safetensors")
+    with pytest.raises(RomnavError, match="was trained with the walker"):
+        policy.require_walker(SHIPPED / "rom.safetensors")

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from romnav.observe.images import image_features
+from romnav.perception.scans import NO_CLASS, read_shard, scan, write_shard
+from romnav.sensors.rig import MASKS, build_rig
+from romnav.sensors.settings import RigSettings, SensorSettings
+from romnav.world.atlas import Atlas
+from romnav.world.scene import Scene
+from romnav.world.shapes import Label, block
+from romnav.world.solids import gather_solids
+
+FINE = SensorSettings(rows=32, columns=180, max_range=20)
+FLOOR = block(Label.GROUND, (-50, -50, -1), (50, 50, 0))
+
+
+@pytest.fixture(scope="module")
+def rig():
+    return build_rig(RigSettings(lidar=FINE, depth=FINE))
+
+
+@pytest.mark.parametrize("name", ["lidar", "depth"])
+def test_level_ground_reads_as_level_from_a_tilted_torso(rig, name):
+    sensor = rig[name]
+    capture = sensor.capture(gather_solids([FLOOR]), np.array([0]), np.array([(0, 0, 0.8)]), np.array([(1, 0.05, -0.04, 0.5)]))
+    features = image_features(capture.ranges, sensor.rays, capture.rotations[:, 2])
+    assert (capture.ranges > 0).mean() > 0.75  # so the LiDAR is upside down, and the camera looks down
+    assert np.abs(features[..., 1]).max() < 0.04
+
+
+def test_noise_holes_and_dropout_have_their_stated_sizes(rig):
+    exact, rng = np.full((MASKS, 32, 180), 5, np.float32), np.random.default_rng(0)
+    ahead = np.s_[:, :, 70:110]
+    spoilt = rig["lidar"].spoil(exact, np.arange(MASKS), np.zeros(MASKS), rng)
+    binned = np.bincount(rng.integers(32 * 180, size=20_000), minlength=32 * 180)
+    assert (spoilt[ahead] == 0).mean() == pytest.approx((binned == 0).mean(), abs=0.007)
+    assert spoilt[spoilt > 0].std() == pytest.approx(0.02, rel=0.03)
+    assert not spoilt[:, :, 0].any()  # the back of the head
+    assert 0 < spoilt[:, :, 6].any(axis=1).mean() < 1  # whose width varies
+    assert (rig["depth"].spoil(exact, np.arange(MASKS), np.full(MASKS, 0.8), rng) == 0).mean() == pytest.approx(0.8, abs=0.01)
+
+
+def test_oversampling_shows_more_flights_and_shards_keep_millimetres(rig, atlas, tmp_path):
+    uniform, near = (scan(atlas, rig, 100, share, np.random.default_rng(0))["depth"] for share in (0, 1))
+    assert np.mean(near["class"] >= Label.STAIR) > 3 * np.mean(uniform["class"] >= Label.STAIR)
+    write_shard(tmp_path / "shard.parquet", near)
+    stored = read_shard(tmp_path / "shard.parquet")
+    np.testing.assert_allclose(stored["range"], near["range"] / 1000, rtol=1e-6)
+    assert np.array_equal(stored["class"] == NO_CLASS, stored["range"] == 0)
+
+
+def test_a_ceiling_is_an_obstacle_though_it_is_anothers_floor(rig):
+    storeys = Scene(np.concatenate([block(Label.GROUND, (-15, -15, z - 0.2), (15, 15, z)) for z in (0, 1.8)]))
+    assert set(np.unique(scan(Atlas([storeys]), rig, 20, 0, np.random.default_rng(0))["lidar"]["class"])) == {NO_CLASS, Label.GROUND, Label.OBSTACLE}

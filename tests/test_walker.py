@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from romnav.evaluate.walker import climb_stairs
+from romnav.locomotion.courses import ramp_course, stair_course, yard
+from romnav.locomotion.crossing import cross
+from romnav.locomotion.gaits import GaitLibrary, record_gaits, write_gaits
+from romnav.locomotion.legs import Legs
+from romnav.observe.gait import GAIT, GROUND, OBSERVATION, STEP_TICKS, apply_action, observe_gait
+from romnav.robot import g1
+from romnav.robot.physics import standing
+from romnav.robot.settings import PhysicsSettings
+from romnav.world.shapes import Label, block, placed
+
+PHYSICS = PhysicsSettings(joints=12, timestep=0.005)
+
+
+def on_floor(shapes, count):
+    legs = Legs([shapes], count, PHYSICS, np.random.default_rng(0))
+    legs.place(np.arange(count), np.zeros(count, int), standing(np.zeros((count, 3)), np.zeros(count)))
+    return legs
+
+
+def mirrored_legs(values):
+    return np.roll(values[:12], 6) * ([1, -1, -1, 1, 1, -1] * 2)
+
+
+@given(st.integers(0, 10**6), st.integers(0, STEP_TICKS - 1))
+def test_the_right_step_is_the_left_step_in_a_mirror(seed, tick):
+    rng = np.random.default_rng(seed)
+    robots, gaits, ground, seen = (np.zeros(2, dtype) for dtype in (g1.STATE, GAIT, GROUND, OBSERVATION))
+    for name, signs in {"position_w": (1, -1, 1), "spin_b": (-1, 1, -1), "quat": (1, -1, 1, -1)}.items():
+        vector = rng.normal(size=len(signs))
+        robots[name] = np.array([vector, vector * signs]) / np.linalg.norm(vector)
+    for records, name in [(robots, "joint_angle"), (robots, "joint_speed"), (gaits, "action")]:
+        values = rng.normal(size=12)
+        records[name][:, :12] = values, mirrored_legs(values)
+    soles, bend = rng.normal(size=(2, 3)), rng.random(2)
+    robots["sole_position_w"], gaits["bend"] = (soles, soles[::-1] * (1, -1, 1)), (bend, bend[::-1])
+    for name in GROUND.names:
+        heights = rng.normal(size=GROUND[name].shape)
+        ground[name] = heights, heights[::-1]
+    gaits["tick"], gaits["stepping"], gaits["yaw_rate"] = (tick, tick + STEP_TICKS), True, (0.7, -0.7)
+
+    action, targets = rng.normal(size=12), np.zeros((2, 12))
+    for side, command in enumerate(np.array([(0.5, 0.2, 0.7), (0.5, -0.2, -0.7)])):
+        observe_gait(seen[side], robots[side], gaits[side], ground[side], command)
+        apply_action(targets[side], gaits[side], action)
+    np.testing.assert_allclose(*seen.view(np.float32).reshape(2, -1), atol=1e-5)
+    np.testing.assert_allclose(targets[1], mirrored_legs(targets[0]), atol=1e-9)
+
+
+def test_the_map_is_of_the_robots_own_storey():
+    storeys = np.concatenate([block(Label.GROUND, (-5, -5, z - 0.2), (5, 5, z)) for z in (-3, 0, 2.6)])
+    assert np.abs(on_floor(storeys, 4).ground["around"]).max() <= 0.01
+
+
+def test_the_shipped_walker_stands_turns_and_side_steps(walker):
+    commands = np.array([(0, 0, 0), (0, 0, 0.5), (0, 0.25, 0), (0.8, 0, 0), (-0.25, 0, 0)], float)
+    legs = on_floor(yard(np.random.default_rng(0), obstacles=0).shapes, len(commands))
+    for _ in range(200):
+        legs.act(walker(legs.observe(commands)))
+    quat = legs.robots["quat"]
+    moved = np.column_stack([legs.robots["position_w"][:, :2], 2 * np.arctan2(quat[:, 3], quat[:, 0])])
+    assert not legs.fallen().any()
+    assert not legs.gaits["stepping"][0]
+    np.testing.assert_allclose(moved / 4, commands, atol=0.1)
+
+
+@pytest.mark.parametrize("joints", [12, 29])
+def test_the_shipped_walker_takes_stairs_both_ways(walker, joints):
+    assert min(climb_stairs(walker, PhysicsSettings(joints=joints, timestep=0.005), 20, seed=3).values()) >= 0.9
+
+
+def test_the_stair_test_can_fail(walker):
+    assert climb_stairs(walker, PHYSICS, 3, seed=3, rise=0.45) == {"up": 0, "down": 0}
+
+
+def test_the_shipped_walker_takes_ramps_both_ways(walker):
+    course, ways = ramp_course(4, np.tan(np.radians(15)), 1.5), np.array([1, -1] * 3)
+    assert cross(walker, [course], np.zeros(6, int), ways, np.full(6, 0.8), PHYSICS, np.random.default_rng(0)).all()
+
+
+def test_robots_spawned_in_mid_stride_walk_on(walker, params, tmp_path):
+    library, _ = record_gaits(walker, params.gaits.model_copy(update={"flights": 24}))
+    assert set(library["tick"]) == set(range(2 * STEP_TICKS))
+    write_gaits(tmp_path / "gaits.parquet", library)
+    library, rng = GaitLibrary(tmp_path / "gaits.parquet"), np.random.default_rng(0)
+    legs = Legs([placed(stair_course(16, 0.15, 0.31, 6).shapes, (0, 0, 0), np.pi / 2)], 30, PHYSICS, rng)
+    places = [((0, y, y * 0.15 / 0.31), way * np.pi / 2) for y in np.linspace(2, 3, 15) for way in (1, -1)]
+    strides = [stride for feet, yaw in places if (stride := library.fit(legs.solids, 0, feet, yaw, rng))]
+    assert len(strides) > 20
+    which = np.arange(len(strides))
+    legs.place(which, which * 0, *map(np.array, zip(*strides, strict=True)))
+    for _ in range(75):
+        legs.act(walker(legs.observe(np.tile([0.7, 0, 0], (30, 1)))), which)
+    assert legs.fallen()[which].mean() <= 0.1
+    assert library.fit(legs.solids, 0, (0, 2, 1), 0.0, rng) is None  # across the stairs, nothing fits
