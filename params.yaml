@@ -105,7 +105,7 @@ train_walker:               # its own pipeline: pipelines/walker
   fall_penalty: 0.5
   physics: {joints: 12, timestep: 0.01}
   ppo:
-    iterations: 2400
+    iterations: 3400
     robots: 512
     steps: 24               # per robot and iteration
     epochs: 3

@@ -76,9 +76,7 @@ def eval_nav(
     from romnav.world.load import load_scene
 
     driver = (
-        None
-        if expert
-        else load_policy(policy or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
+        None if expert else load_policy(policy or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
     )
     body: MakeBody = Rom
     if on == Body.g1:
@@ -88,11 +86,7 @@ def eval_nav(
             driver.require_walker(walker)
     benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
     summary = summarise(run_episodes(benchmark, body, driver, seed).episodes)
-    print(
-        json.dumps(summary | {"benchmark": benchmark.digest()})
-        if as_json
-        else markdown_table({on.value: summary})
-    )
+    print(json.dumps(summary | {"benchmark": benchmark.digest()}) if as_json else markdown_table({on.value: summary}))
 
 
 @evaluations.command("walker")
@@ -113,11 +107,7 @@ def eval_walker(
 
     walker = Walker(policy or SHIPPED / "walker.safetensors")
     result = evaluate_walker(walker, _physics(joints), episodes, seed, steps=steps, rise=rise, run=run)
-    print(
-        json.dumps(result)
-        if as_json
-        else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items())
-    )
+    print(json.dumps(result) if as_json else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items()))
 
 
 @app.command()

@@ -25,7 +25,11 @@ def jumble(rng, count=30):
 
 def mujoco_ranges(shapes, origin, directions):
     """Every ray against every shape, by MuJoCo's own exact tests."""
-    types = {Kind.BOX: mujoco.mjtGeom.mjGEOM_BOX, Kind.CYLINDER: mujoco.mjtGeom.mjGEOM_CYLINDER, Kind.CAPSULE: mujoco.mjtGeom.mjGEOM_CAPSULE}
+    types = {
+        Kind.BOX: mujoco.mjtGeom.mjGEOM_BOX,
+        Kind.CYLINDER: mujoco.mjtGeom.mjGEOM_CYLINDER,
+        Kind.CAPSULE: mujoco.mjtGeom.mjGEOM_CAPSULE,
+    }
     ranges = np.full(len(directions), np.inf)
     for item in shapes:
         size = np.float64(item["half"] if item["kind"] == Kind.BOX else item["half"][[0, 2, 1]])
@@ -60,7 +64,7 @@ def test_scans_of_turned_tiles_agree_with_embree(tiles):
 
 
 def test_a_floor_has_its_closed_form_ranges_and_the_sky_none():
-    lidar, floor = romnav.Lidar(max_range=15.0), romnav.Scene(block(Label.GROUND, (-50, -50, -1), (50, 50, 0)))
+    lidar, floor = (romnav.Lidar(max_range=15.0), romnav.Scene(block(Label.GROUND, (-50, -50, -1), (50, 50, 0))))
     upward = lidar.directions[..., 2]
     assert np.degrees(np.arcsin(upward[[0, -1], 0])) == pytest.approx([52, -7])
     assert np.linalg.norm(lidar.directions, axis=-1) == pytest.approx(1)

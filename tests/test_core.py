@@ -46,7 +46,10 @@ def test_a_bad_setting_is_named(with_profile, text, cause):
 
 
 def test_tables_keep_shapes_and_types_and_refuse_other_files(tmp_path, monkeypatch):
-    path, columns = tmp_path / "t.parquet", {"image": np.arange(24, dtype="u2").reshape(2, 3, 4), "ok": np.array([True, False])}
+    path, columns = (
+        tmp_path / "t.parquet",
+        {"image": np.arange(24, dtype="u2").reshape(2, 3, 4), "ok": np.array([True, False])},
+    )
     write_table(path, "scans", columns, note=1)
     stored, facts = read_table(path, "scans")
     assert facts == {"note": 1}
@@ -75,10 +78,14 @@ def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(root, tmp_path
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     shutil.copytree(root / "romnav/core", tmp_path / "romnav/core")
     (tmp_path / "romnav/__init__.py").touch()
-    (tmp_path / "romnav/outer.py").write_text("from romnav.core.jit import kernel\nfrom romnav.inner import value\n@kernel\ndef f(): return value()")
+    (tmp_path / "romnav/outer.py").write_text(
+        "from romnav.core.jit import kernel\nfrom romnav.inner import value\n@kernel\ndef f(): return value()"
+    )
     printed = []
     for value in (1, 1, 2):
-        (tmp_path / "romnav/inner.py").write_text(f"from romnav.core.jit import helper\n@helper\ndef value(): return {value}")
+        (tmp_path / "romnav/inner.py").write_text(
+            f"from romnav.core.jit import helper\n@helper\ndef value(): return {value}"
+        )
         program = "from romnav.outer import f; print(f(), len(f.stats.cache_hits))"
         printed.append(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).strip())
     assert printed == ["1 0", "1 1", "2 0"]

@@ -38,7 +38,9 @@ def test_the_import_scan_finds_what_python_loads(root):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_declares_the_settings_that_it_gets(declared, stage):
-    assert declared[stage]["params"] == [{file: sections_of(stage)} for file in ("params.yaml", "configs/${profile}.yaml")]
+    assert declared[stage]["params"] == [
+        {file: sections_of(stage)} for file in ("params.yaml", "configs/${profile}.yaml")
+    ]
 
 
 def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):
@@ -96,6 +98,10 @@ def test_a_mistake_for_a_late_stage_stops_the_first_one(project):
 
 
 def test_the_walker_trains_in_its_own_pipeline(project):
-    project.edit("configs/walker.yaml", "train_walker: {}", "train_walker: {courses_per_level: 1, ppo: {iterations: 3, robots: 16}}")
+    project.edit(
+        "configs/walker.yaml",
+        "train_walker: {}",
+        "train_walker: {courses_per_level: 1, ppo: {iterations: 3, robots: 16}}",
+    )
     assert project.repro("walker") == {"train_walker"}
     assert json.loads((project.root / "data/walker/train_walker/metrics.json").read_text())["iteration"] == 3

@@ -19,11 +19,24 @@ def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project, tmp_path):
     isolated = "unshare", "--net", "--map-root-user"
     if not all(map(shutil.which, ("unshare", "strace", "ip"))) or subprocess.run([*isolated, "true"]).returncode:
         pytest.skip("needs strace, ip and network namespaces")
-    trace = "strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg,bind,listen", "-o", tmp_path / "calls"
+    trace = (
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-e",
+        "trace=connect,sendto,sendmsg,sendmmsg,bind,listen",
+        "-o",
+        tmp_path / "calls",
+    )
     project.run(*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *trace, *stage("scans"))
     calls = (tmp_path / "calls").read_text().splitlines()
     # Binding port 0 only asks the kernel for a free number.
-    addresses = {found for call in calls if "port=htons(0)" not in call for found in re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', call)}
+    addresses = {
+        found
+        for call in calls
+        if "port=htons(0)" not in call
+        for found in re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', call)
+    }
     assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 
@@ -47,4 +60,6 @@ def test_a_training_killed_outright_resumes(project):
 
 def test_runs_go_where_the_tracking_uri_points(project, tmp_path):
     project.run(*stage("gaits"), MLFLOW_TRACKING_URI=f"sqlite:///{tmp_path}/elsewhere.db")
-    assert sqlite3.connect(tmp_path / "elsewhere.db").execute("SELECT name, status FROM runs").fetchall() == [("gaits", "FINISHED")]
+    assert sqlite3.connect(tmp_path / "elsewhere.db").execute("SELECT name, status FROM runs").fetchall() == [
+        ("gaits", "FINISHED")
+    ]

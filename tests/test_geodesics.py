@@ -21,7 +21,9 @@ def scene_of(*parts):
 def test_the_wavefront_equals_dijkstra(tiles):
     for tile in tiles:
         source = len(tile.nodes) // 3
-        np.testing.assert_allclose(geodesics(tile.nodes, source), dijkstra(link_matrix(tile.nodes), indices=source), atol=1e-3)
+        np.testing.assert_allclose(
+            geodesics(tile.nodes, source), dijkstra(link_matrix(tile.nodes), indices=source), atol=1e-3
+        )
 
 
 def test_links_go_both_ways(tiles):
@@ -55,7 +57,10 @@ def test_thin_things_headroom_and_step_height(barrier, passable):
 @pytest.mark.parametrize(("width", "passable"), [(0.45, False), (0.75, True)])
 @given(shift=st.floats(0, 0.2))
 def test_a_door_must_fit_the_robot_wherever_the_grid_falls(width, passable, shift):
-    jambs = block(Label.OBSTACLE, (0, -6, 0), (0.1, shift, 2)), block(Label.OBSTACLE, (0, shift + width, 0), (0.1, 6, 2))
+    jambs = (
+        block(Label.OBSTACLE, (0, -6, 0), (0.1, shift, 2)),
+        block(Label.OBSTACLE, (0, shift + width, 0), (0.1, 6, 2)),
+    )
     assert np.isfinite(scene_of(*jambs).geodesic(WEST, EAST)) == passable
 
 

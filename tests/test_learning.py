@@ -22,7 +22,9 @@ def train(atlas, params, tmp_path, monkeypatch):
     def run(log=lambda row: None, warm_start=True, imitation_share=1.0, **ppo):
         torch.manual_seed(0)
         ppo = params.rom.ppo.model_copy(update={"iterations": 4, "robots": 12, "steps": 8, "batches": 2} | ppo)
-        settings = params.rom.model_copy(update={"ppo": ppo, "warm_start": warm_start, "imitation_share": imitation_share})
+        settings = params.rom.model_copy(
+            update={"ppo": ppo, "warm_start": warm_start, "imitation_share": imitation_share}
+        )
         encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
         checkpoint = Checkpoint(tmp_path, Path(train_rom.__file__), [settings], [])
         return train_rom.train_rom(atlas, encoders, params.task, settings, checkpoint, log)[1]

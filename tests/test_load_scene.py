@@ -11,7 +11,9 @@ TERRACE = '<geom type="box" size="1.5 1.5 .48" pos="3.3 0 .48"/>'
 
 
 def test_nested_bodies_and_rotations_place_the_stairs(mjcf):
-    scene = mjcf(f'{PLANE}<body pos="1 0 0" euler="0 0 60"><body euler="0 0 30" pos="0 0 0">{STEPS}{TERRACE}</body></body>')
+    scene = mjcf(
+        f'{PLANE}<body pos="1 0 0" euler="0 0 60"><body euler="0 0 30" pos="0 0 0">{STEPS}{TERRACE}</body></body>'
+    )
     assert scene.geodesic((1, -2, 0), (1, 3.3, 0.96)) == pytest.approx(3.5 + np.hypot(1.8, 0.96), abs=0.3)
     assert scene.shapes["label"].tolist() == [Label.GROUND, *[Label.STAIR] * 5, Label.GROUND, Label.GROUND]
 
@@ -43,12 +45,18 @@ def test_a_plane_lies_under_everything(mjcf):
 
 
 def test_episodes_stay_inside_a_closed_room_and_off_its_roof(mjcf):
-    walls = "".join(f'<geom type="box" size="{x} {y} 1.5" pos="{s * (y > 1) * 3} {s * (x > 1) * 3} 1.5"/>' for x, y in [(3, 0.1), (0.1, 3)] for s in (1, -1))
+    walls = "".join(
+        f'<geom type="box" size="{x} {y} 1.5" pos="{s * (y > 1) * 3} {s * (x > 1) * 3} 1.5"/>'
+        for x, y in [(3, 0.1), (0.1, 3)]
+        for s in (1, -1)
+    )
     scene = mjcf(PLANE + walls + '<geom type="box" size="3.5 3.5 .1" pos="0 0 3.1"/>')
     assert np.abs(scene.nodes["position"][scene.standing_room]).max() < 2.9
 
 
-@pytest.mark.parametrize(("name", "encoding", "newline"), [("my scène.XML", "utf-8-sig", "\r\n"), ("a.mjcf", "utf-8", "\n")])
+@pytest.mark.parametrize(
+    ("name", "encoding", "newline"), [("my scène.XML", "utf-8-sig", "\r\n"), ("a.mjcf", "utf-8", "\n")]
+)
 def test_files_as_editors_save_them(tmp_path, mjcf, name, encoding, newline):
     text = f'<?xml version="1.0"?>\n<mujoco>\n<!-- étage -->\n<worldbody>\n{PLANE}\n{STEPS}\n</worldbody>\n</mujoco>\n'
     (tmp_path / name).write_text(text, encoding=encoding, newline=newline)

@@ -39,7 +39,9 @@ def policy():
 
 def drive(yaw, command, steps):
     """From (0.1, 0.1), in a yard with a wall at x = 3."""
-    scene = Scene(np.concatenate([block(Label.GROUND, (-6, -6, -1), (6, 6, 0)), block(Label.OBSTACLE, (3, -6, 0), (3.1, 6, 2))]))
+    scene = Scene(
+        np.concatenate([block(Label.GROUND, (-6, -6, -1), (6, 6, 0)), block(Label.OBSTACLE, (3, -6, 0), (3.1, 6, 2))])
+    )
     rom = Rom(Atlas([scene]), 1, np.random.default_rng(0))
     rom.place(ONE, np.array([(0, scene.node_near((0.1, 0.1, 0)), yaw, 0)], EPISODE))
     for _ in range(steps):
@@ -121,7 +123,12 @@ def test_a_replayed_rollout_gives_the_same_actions_without_the_map(atlas, params
     rollout = torch.stack(seen).exclude("privileged", "expert")
     assert rollout["first"][1:].any()
     # Every robot starts an episode at the first step, so the memory given here must not matter.
-    torch.testing.assert_close(policy.actor(rollout, hidden_state=torch.randn(4, params.rom.network.memory)), torch.stack(actions), atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        policy.actor(rollout, hidden_state=torch.randn(4, params.rom.network.memory)),
+        torch.stack(actions),
+        atol=1e-4,
+        rtol=0,
+    )
 
 
 def test_the_kl_weight_follows_the_papers_schedule(params):

@@ -16,7 +16,9 @@ REST = g1.REST[None, : g1.LEG_JOINTS]
 def stand_in(scenes, joints=12, height=0.0, builds=None):
     count = len(scenes)
     physics = Physics(scenes, count, PhysicsSettings(joints=joints, timestep=0.005))
-    physics.place(np.arange(count), np.arange(count), standing(np.tile([0, 0, height], (count, 1)), np.zeros(count)), builds)
+    physics.place(
+        np.arange(count), np.arange(count), standing(np.tile([0, 0, height], (count, 1)), np.zeros(count)), builds
+    )
     return physics
 
 
@@ -32,7 +34,9 @@ def test_both_models_have_the_urdfs_mass_and_one_pose():
         mujoco.mj_forward(model, data)
         centres.append(data.subtree_com[1].copy())
         assert physics.robots["sole_position_w"][0, :, 2] == pytest.approx(0, abs=3e-3)
-        assert physics.robots["torso_position_w"][0] == pytest.approx(np.add(g1.TORSO_OFFSET, (0, 0, g1.PELVIS_HEIGHT)), abs=1e-4)
+        assert physics.robots["torso_position_w"][0] == pytest.approx(
+            np.add(g1.TORSO_OFFSET, (0, 0, g1.PELVIS_HEIGHT)), abs=1e-4
+        )
     assert centres[0] == pytest.approx(centres[1], abs=1e-5)
 
 

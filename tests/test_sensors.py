@@ -22,7 +22,9 @@ def rig():
 @pytest.mark.parametrize("name", ["lidar", "depth"])
 def test_level_ground_reads_as_level_from_a_tilted_torso(rig, name):
     sensor = rig[name]
-    capture = sensor.capture(gather_solids([FLOOR]), np.array([0]), np.array([(0, 0, 0.8)]), np.array([(1, 0.05, -0.04, 0.5)]))
+    capture = sensor.capture(
+        gather_solids([FLOOR]), np.array([0]), np.array([(0, 0, 0.8)]), np.array([(1, 0.05, -0.04, 0.5)])
+    )
     features = image_features(capture.ranges, sensor.rays, capture.rotations[:, 2])
     assert (capture.ranges > 0).mean() > 0.75  # so the LiDAR is upside down, and the camera looks down
     assert np.abs(features[..., 1]).max() < 0.04
@@ -37,7 +39,9 @@ def test_noise_holes_and_dropout_have_their_stated_sizes(rig):
     assert spoilt[spoilt > 0].std() == pytest.approx(0.02, rel=0.03)
     assert not spoilt[:, :, 0].any()  # the back of the head
     assert 0 < spoilt[:, :, 6].any(axis=1).mean() < 1  # whose width varies
-    assert (rig["depth"].spoil(exact, np.arange(MASKS), np.full(MASKS, 0.8), rng) == 0).mean() == pytest.approx(0.8, abs=0.01)
+    assert (rig["depth"].spoil(exact, np.arange(MASKS), np.full(MASKS, 0.8), rng) == 0).mean() == pytest.approx(
+        0.8, abs=0.01
+    )
 
 
 def test_oversampling_shows_more_flights_and_shards_keep_millimetres(rig, atlas, tmp_path):
@@ -51,4 +55,8 @@ def test_oversampling_shows_more_flights_and_shards_keep_millimetres(rig, atlas,
 
 def test_a_ceiling_is_an_obstacle_though_it_is_anothers_floor(rig):
     storeys = Scene(np.concatenate([block(Label.GROUND, (-15, -15, z - 0.2), (15, 15, z)) for z in (0, 1.8)]))
-    assert set(np.unique(scan(Atlas([storeys]), rig, 20, 0, np.random.default_rng(0))["lidar"]["class"])) == {NO_CLASS, Label.GROUND, Label.OBSTACLE}
+    assert set(np.unique(scan(Atlas([storeys]), rig, 20, 0, np.random.default_rng(0))["lidar"]["class"])) == {
+        NO_CLASS,
+        Label.GROUND,
+        Label.OBSTACLE,
+    }

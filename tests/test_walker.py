@@ -37,8 +37,8 @@ def test_the_right_step_is_the_left_step_in_a_mirror(seed, tick):
     for records, name in [(robots, "joint_angle"), (robots, "joint_speed"), (gaits, "action")]:
         values = rng.normal(size=12)
         records[name][:, :12] = values, mirrored_legs(values)
-    soles, bend = rng.normal(size=(2, 3)), rng.random(2)
-    robots["sole_position_w"], gaits["bend"] = (soles, soles[::-1] * (1, -1, 1)), (bend, bend[::-1])
+    soles = rng.normal(size=(2, 3))
+    robots["sole_position_w"] = soles, soles[::-1] * (1, -1, 1)
     for name in GROUND.names:
         heights = rng.normal(size=GROUND[name].shape)
         ground[name] = heights, heights[::-1]

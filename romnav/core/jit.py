@@ -57,8 +57,7 @@ def in_parallel(function: Callable[..., None], count: int, *arguments: Any) -> N
     slices = max(1, min(_threads, count))
     edges = [count * index // slices for index in range(slices + 1)]
     others = [
-        _pool(_threads - 1).submit(function, edges[index], edges[index + 1], *arguments)
-        for index in range(1, slices)
+        _pool(_threads - 1).submit(function, edges[index], edges[index + 1], *arguments) for index in range(1, slices)
     ]
     function(edges[0], edges[1], *arguments)
     for other in others:

@@ -19,12 +19,7 @@ from romnav.world.wavefront import geodesics
 
 TILES_PER_KIND = 24
 LONGEST = 30.0  # m of geodesic
-SAME, ANY, ONE_STOREY, TWO_STOREYS = (
-    (-1, LEVEL),
-    (LEVEL, np.inf),
-    (2.5, 3.2),
-    (5.1, np.inf),
-)  # m of climb or descent
+SAME, ANY, ONE_STOREY, TWO_STOREYS = ((-1, LEVEL), (LEVEL, np.inf), (2.5, 3.2), (5.1, np.inf))  # m of climb or descent
 TRIAL = np.dtype([*EPISODE.descr, ("geodesic", "f8"), ("climb", "f8")])
 
 # For each kind of tile: the shortest geodesic, and the changes of height that its episodes take in turn.
@@ -41,9 +36,7 @@ class Benchmark(NamedTuple):
 
     def ends(self) -> np.ndarray:
         """The start and goal of each trial, [N, 2, 3]."""
-        return np.array(
-            [self.scenes[t["scene"]].nodes["position"][[t["start"], t["goal"]]] for t in self.trials]
-        )
+        return np.array([self.scenes[t["scene"]].nodes["position"][[t["start"], t["goal"]]] for t in self.trials])
 
     def digest(self) -> str:
         """A hash of the starts, headings and goals, to the millimetre and milliradian."""
@@ -72,12 +65,8 @@ def benchmark_in(scene: Scene, seed: int, episodes: int) -> Benchmark:
     trials, wishes = [], [[(4.0, SAME), (1.0, SAME)], [(1.0, ANY), (4.0, SAME), (1.0, SAME)]]
     for episode in range(episodes):
         rng = generator(seed, "own scene", episode)
-        if not (
-            trial := next(filter(None, (_draw(scene, *wish, rng) for wish in wishes[episode % 2])), None)
-        ):
-            raise RomnavError(
-                "the scene has no start and goal that are a metre apart, with room for a G1 to stand"
-            )
+        if not (trial := next(filter(None, (_draw(scene, *wish, rng) for wish in wishes[episode % 2])), None)):
+            raise RomnavError("the scene has no start and goal that are a metre apart, with room for a G1 to stand")
         trials.append((0, *trial))
     return Benchmark([scene], np.array(trials, TRIAL))
 
@@ -91,10 +80,7 @@ def _draw(
         start = rng.integers(len(places))
         lengths, climbs = geodesics(scene.nodes, places[start], LONGEST)[places], heights - heights[start]
         fitting = (
-            (lengths >= shortest)
-            & (lengths <= LONGEST)
-            & (np.abs(climbs) > change[0])
-            & (np.abs(climbs) <= change[1])
+            (lengths >= shortest) & (lengths <= LONGEST) & (np.abs(climbs) > change[0]) & (np.abs(climbs) <= change[1])
         )
         if fitting.any():
             goal = rng.choice(np.flatnonzero(fitting))

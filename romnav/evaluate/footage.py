@@ -46,9 +46,7 @@ class Cameraman:
         success, time = episodes["success"][self._chosen], episodes["time"][self._chosen]
         best = np.lexsort([time, ~success])[0]
         frames = np.array(self._frames)[: round((time[best] + 1.5) / FRAME_PERIOD), best]
-        write_table(
-            path, "footage", {"frame": frames}, episode=int(self._chosen[best]), success=bool(success[best])
-        )
+        write_table(path, "footage", {"frame": frames}, episode=int(self._chosen[best]), success=bool(success[best]))
 
 
 def read_footage(path: Path) -> Footage:

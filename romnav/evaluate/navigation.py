@@ -20,10 +20,7 @@ from romnav.world.atlas import Atlas
 
 TIME_LIMIT = 120.0  # s
 SUCCESS_RADIUS = 0.5  # m
-CLOSE_IN, HALT = (
-    2.0,
-    1.0,
-)  # s after reaching the radius: at most this long under the policy, then with no command
+CLOSE_IN, HALT = (2.0, 1.0)  # s after reaching the radius: at most this long under the policy, then with no command
 BATCH = 1024  # robots at a time, which bounds memory
 
 MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
@@ -57,11 +54,7 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
     for step in progress(range(1, round((TIME_LIMIT + CLOSE_IN + HALT) / PERIOD) + 2), title):
         if not len(active := np.flatnonzero(running)):
             break
-        actions = (
-            policy.actor(task.observe(active)).numpy()
-            if policy
-            else task.map_facts()["expert"] / ACTION_SCALE
-        )
+        actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
         require_finite({"actions": actions}, "policy's")
         task.advance(actions * np.isinf(halted)[:, None], active)
         trail.append(poses["feet"].copy())

@@ -18,15 +18,12 @@ def write_outcomes(path: Path, outcomes: Outcomes) -> None:
     write_table(path, "episode outcomes", outcomes.episodes)
     episode = np.repeat(np.arange(len(outcomes.routes)), list(map(len, outcomes.routes)))
     write_table(
-        path.with_suffix(".routes.parquet"),
-        "routes",
-        {"episode": episode, "feet": np.concatenate(outcomes.routes)},
+        path.with_suffix(".routes.parquet"), "routes", {"episode": episode, "feet": np.concatenate(outcomes.routes)}
     )
 
 
 def read_outcomes(path: Path) -> Outcomes:
     steps, _ = read_table(path.with_suffix(".routes.parquet"), "routes")
     return Outcomes(
-        read_table(path, "episode outcomes")[0],
-        np.split(steps["feet"], np.flatnonzero(np.diff(steps["episode"])) + 1),
+        read_table(path, "episode outcomes")[0], np.split(steps["feet"], np.flatnonzero(np.diff(steps["episode"])) + 1)
     )

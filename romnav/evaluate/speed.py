@@ -56,13 +56,7 @@ def run_benchmarks() -> dict[str, Result]:
 def _race(ours: Callable[[], Any], peer: Callable[[], Any], work: float, unit: str, peer_name: str) -> Result:
     times = [[timeit.timeit(runner, number=1) for runner in (ours, peer)] for _ in range(1 + ROUNDS)]
     our_rate, peer_rate = work / np.min(times[1:], axis=0)  # the first round compiles
-    return {
-        "ours": our_rate,
-        "peer": peer_rate,
-        "peer_name": peer_name,
-        "unit": unit,
-        "ratio": our_rate / peer_rate,
-    }
+    return {"ours": our_rate, "peer": peer_rate, "peer_name": peer_name, "unit": unit, "ratio": our_rate / peer_rate}
 
 
 def _lidar(tiles: list[Scene], poses: int = 32) -> Result:
@@ -78,9 +72,7 @@ def _lidar(tiles: list[Scene], poses: int = 32) -> Result:
         )
         our_work.append((scene, positions, turns.as_quat(scalar_first=True)))
         rays = np.float32(lidar.directions.reshape(-1, 3) @ turns.as_matrix().mT).reshape(-1, 3)
-        their_work.append(
-            (Embree(scene.shapes), np.float32(positions).repeat(len(rays) // poses, axis=0), rays)
-        )
+        their_work.append((Embree(scene.shapes), np.float32(positions).repeat(len(rays) // poses, axis=0), rays))
 
     def ours() -> None:
         for work in our_work:

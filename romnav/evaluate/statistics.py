@@ -37,9 +37,7 @@ def estimate(values: np.ndarray) -> tuple[float | None, list[float] | None]:
         return (float(values[0]) if len(values) else None), None
     mean = float(values.mean())
     if values.dtype == bool:
-        return mean, list(
-            map(float, stats.binomtest(values.sum(), len(values)).proportion_ci(method="wilson"))
-        )
+        return mean, list(map(float, stats.binomtest(values.sum(), len(values)).proportion_ci(method="wilson")))
     reach = float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
     return mean, [mean - reach, mean + reach]
 
@@ -63,6 +61,4 @@ def summarise(episodes: Columns) -> dict[str, dict[str, Any]]:
 def contrast(first: Columns, second: Columns) -> dict[str, dict[str, Any]]:
     """`first` minus `second`, paired by episode."""
     theirs = scores(second)
-    return _by_group(
-        {name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first)
-    )
+    return _by_group({name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first))

@@ -21,9 +21,7 @@ SPEEDS = (0.5, 1.0)  # m/s
 SETTLE, MEASURE = 100, 200  # control periods
 
 
-def evaluate_walker(
-    walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any
-) -> dict[str, Any]:
+def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
     tracking = _track(walker, physics, trials, generator(seed, "tracking"))
     return {"episodes": trials, **climb_stairs(walker, physics, trials, seed, **flight), **tracking}
 
@@ -44,9 +42,7 @@ def climb_stairs(
     return {"up": crossed[:trials].mean(), "down": crossed[trials:].mean()}
 
 
-def _track(
-    walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator
-) -> dict[str, float]:
+def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator) -> dict[str, float]:
     """Hold random commands. Velocities are means over one stride, so that the gait's sway is not an error."""
     legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng)
     legs.place(np.arange(trials), np.zeros(trials, int), standing(np.zeros((trials, 3)), np.zeros(trials)))

@@ -17,14 +17,8 @@ PERIOD = 20.0  # s between saves
 
 
 class Checkpoint:
-    def __init__(
-        self, folder: Path, code: Path, settings: Iterable[Settings], inputs: Iterable[Path]
-    ) -> None:
-        parts = [
-            source_digest(code),
-            *(part.model_dump_json() for part in settings),
-            *map(file_digest, inputs),
-        ]
+    def __init__(self, folder: Path, code: Path, settings: Iterable[Settings], inputs: Iterable[Path]) -> None:
+        parts = [source_digest(code), *(part.model_dump_json() for part in settings), *map(file_digest, inputs)]
         self.path = folder / f"{code.stem}-{hashlib.sha256(''.join(parts).encode()).hexdigest()[:16]}.pt"
         self._saved_at = -PERIOD
 

@@ -52,17 +52,13 @@ class GuidedPPO(PPO):
         stored, actor = self.storage, self.actor
         observations = stored.observations[:, robots]
         actor(observations, hidden_state=stored.saved_hidden_state_a[0][0, robots], stochastic_output=True)
-        log_ratio = (
-            actor.get_output_log_prob(stored.actions[:, robots]) - stored.actions_log_prob[:, robots, 0]
-        )
+        log_ratio = actor.get_output_log_prob(stored.actions[:, robots]) - stored.actions_log_prob[:, robots, 0]
         ratio, advantage = log_ratio.clamp(max=10).exp(), stored.advantages[:, robots, 0]
         clipped = ratio.clamp(1 - self.clip_param, 1 + self.clip_param)
         return {
             "surrogate": -torch.minimum(ratio * advantage, clipped * advantage).mean(),
             "value": (self.critic(observations) - stored.returns[:, robots]).square().mean(),
             "entropy": actor.output_entropy.mean(),
-            "guide_kl": actor.get_kl_divergence(
-                actor.output_distribution_params, self._advice[:, :, robots]
-            ).mean(),
+            "guide_kl": actor.get_kl_divergence(actor.output_distribution_params, self._advice[:, :, robots]).mean(),
             "step_kl": (ratio - 1 - log_ratio).mean().detach(),
         }

@@ -26,9 +26,7 @@ class Environment(Protocol):
 
     def get_observations(self) -> TensorDict: ...
 
-    def step(
-        self, actions: torch.Tensor
-    ) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]: ...
+    def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]: ...
 
 
 def ppo_arguments(env: Environment, settings: PpoSettings) -> dict[str, Any]:
@@ -87,19 +85,13 @@ def train(
         )
         log(curves[-1])
         checkpoint.save_if_due(
-            lambda: {
-                "algorithm": algorithm.save(),
-                "curriculum": torch.tensor(env.curriculum),
-                "curves": curves,
-            }
+            lambda: {"algorithm": algorithm.save(), "curriculum": torch.tensor(env.curriculum), "curves": curves}
         )
     return curves
 
 
 @torch.no_grad()
-def _roll_out(
-    algorithm: PPO, env: Environment, observations: TensorDict, steps: int
-) -> tuple[TensorDict, Row]:
+def _roll_out(algorithm: PPO, env: Environment, observations: TensorDict, steps: int) -> tuple[TensorDict, Row]:
     logged = defaultdict(list)
     for _ in range(steps):
         require_finite(observations, "observation")

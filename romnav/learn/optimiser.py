@@ -16,9 +16,7 @@ class Muon(torch.optim.Adam):
         parameters = list(network.parameters())
         self._matrices = [p for p in parameters if p.ndim == 2 and min(p.shape) >= _NARROWEST]
         others = [p for p in parameters if not any(p is matrix for matrix in self._matrices)]
-        super().__init__(
-            [{"params": others}, {"params": self._matrices}], rate, betas=(0.9, 0.99), fused=True
-        )
+        super().__init__([{"params": others}, {"params": self._matrices}], rate, betas=(0.9, 0.99), fused=True)
 
     def set_rate(self, rate: float) -> None:
         for group in self.param_groups:
@@ -30,15 +28,11 @@ class Muon(torch.optim.Adam):
             if matrix.grad is None:
                 continue
             momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            self.state[matrix].setdefault(
-                "step", torch.zeros(())
-            )  # Adam expects it of every state that it loads
+            self.state[matrix].setdefault("step", torch.zeros(()))  # Adam expects it of every state that it loads
             momentum.lerp_(matrix.grad, 0.1)
             # The scale gives the step about the size of Adam's, so that one rate serves both.
             scale = 0.2 * max(matrix.shape) ** 0.5
-            matrix.add_(
-                orthogonalised(matrix.grad.lerp(momentum, 0.9)), alpha=-self.param_groups[1]["lr"] * scale
-            )
+            matrix.add_(orthogonalised(matrix.grad.lerp(momentum, 0.9)), alpha=-self.param_groups[1]["lr"] * scale)
             matrix.grad = None  # so that Adam passes over it
         super().step()
 
@@ -49,7 +43,5 @@ def orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
     result = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
     for _ in range(5):
         gram = result @ result.T
-        result = torch.addmm(
-            result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445
-        )
+        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
     return result.T if tall else result

@@ -42,9 +42,7 @@ def yard(rng: np.random.Generator, obstacles: int) -> Course:
         crate = block(Label.OBSTACLE, (0, -rng.uniform(0.2, 2), 0), (0.4, 0.2, rng.choice([0.45, 0.75, 2])))
         post = rod(Label.OBSTACLE, (0.2, 0, 0), (0.2, 0, 2), rng.uniform(0.03, 0.2))
         shapes.append(
-            placed(
-                placed(crate if rng.random() < 0.8 else post, (rng.uniform(1, 3), 0, 0)), (0, 0, 0), bearing
-            )
+            placed(placed(crate if rng.random() < 0.8 else post, (rng.uniform(1, 3), 0, 0)), (0, 0, 0), bearing)
         )
     return Course(np.concatenate(shapes), 0.0, 0.0, 0.0)
 
@@ -56,16 +54,12 @@ def random_course(rng: np.random.Generator, level: int) -> Course:
     if rng.random() < 0.12:
         course = ramp_course(rng.uniform(1.5, 4), STEEPEST_RAMP * difficulty, width)
     else:
-        course = stair_course(
-            int(rng.integers(4, 12)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width
-        )
+        course = stair_course(int(rng.integers(4, 12)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
 
     guards = []
     for y in (-width / 2, width / 2):
         if sides == "walls":
-            guards.append(
-                block(Label.OBSTACLE, (0, y, 0), (course.length, y + np.sign(y) * 0.1, course.height + 2))
-            )
+            guards.append(block(Label.OBSTACLE, (0, y, 0), (course.length, y + np.sign(y) * 0.1, course.height + 2)))
         elif sides == "railings":
             guards.append(railing((0, y, 0.1), (course.length, y, course.height + 0.1)))
     return course._replace(shapes=np.concatenate([course.shapes, *guards]), safe_sides=sides != "open")

@@ -31,9 +31,7 @@ def cross(
     count, up = len(scenes), directions > 0
     length, height = np.array([(course.length, course.height) for course in courses])[scenes].T
     gap = rng.uniform(0.8, 1.5, count)
-    feet = np.stack(
-        [np.where(up, -gap, length + gap), rng.uniform(-0.2, 0.2, count), np.where(up, 0, height)], axis=1
-    )
+    feet = np.stack([np.where(up, -gap, length + gap), rng.uniform(-0.2, 0.2, count), np.where(up, 0, height)], axis=1)
     legs = Legs([course.shapes for course in courses], count, physics, rng)
     legs.place(np.arange(count), scenes, standing(feet, np.pi * ~up + rng.uniform(-0.3, 0.3, count)))
 

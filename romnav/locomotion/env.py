@@ -70,9 +70,7 @@ class WalkerEnv:
         weighted = terms.view(np.float32).reshape(count, -1) * self._weights
         end, direction = self._episodes["end"].copy(), self._pilots["direction"]
         # Clipped at zero, so that ending an episode is never a relief.
-        rewards = weighted.sum(axis=1).clip(0) * g1.CONTROL_PERIOD - self.settings.fall_penalty * (
-            end == End.FELL
-        )
+        rewards = weighted.sum(axis=1).clip(0) * g1.CONTROL_PERIOD - self.settings.fall_penalty * (end == End.FELL)
         ended = np.flatnonzero(end)
         means = weighted.mean(axis=0)[:, None]
         log = {f"reward/{name}": mean for name, mean in zip(TERMS.names or (), means, strict=True)}
@@ -92,9 +90,7 @@ class WalkerEnv:
         _command(self.commands, self._pilots, self._episodes, legs.robots, self._streams)
         seen, privileged = legs.observe(self.commands), np.empty((count, PRIVILEGED), np.float32)
         _reveal(privileged, legs.robots, legs.gaits, self._episodes)
-        return TensorDict(
-            {"walker": torch.from_numpy(seen), "privileged": torch.from_numpy(privileged)}, [count]
-        )
+        return TensorDict({"walker": torch.from_numpy(seen), "privileged": torch.from_numpy(privileged)}, [count])
 
     def _promote(self, ended: np.ndarray) -> None:
         crossing = ended[self._pilots["direction"][ended] != ROAM]
@@ -166,9 +162,7 @@ def _judge(
 ) -> None:
     for i in range(len(robots)):
         episode, robot = episodes[i], robots[i]
-        episode.yaw_rate += 0.15 * (
-            robot.spin_b[2] - episode.yaw_rate
-        )  # smoothed: the pelvis twists each step
+        episode.yaw_rate += 0.15 * (robot.spin_b[2] - episode.yaw_rate)  # smoothed: the pelvis twists each step
         score(terms[i], robot, gaits[i], ground[i], commands[i], episode.yaw_rate, action_change[i])
         behind = 0.0 if robot.collided else velocity_error(robot, ground[i], commands[i])[0]
         episode.lag += (behind - episode.lag / 3.0) * g1.CONTROL_PERIOD  # forgets over 3 s

@@ -16,7 +16,6 @@ from romnav.observe.gait import (
     GROUND,
     OBSERVATION,
     apply_action,
-    fit_terrain,
     observe_gait,
     take_command,
 )
@@ -99,12 +98,7 @@ def _map(ground: Any, robot: Any, solids: Solids, scene: int, drift: np.ndarray)
 
 @kernel
 def _map_some(
-    which: np.ndarray,
-    ground: np.ndarray,
-    robots: np.ndarray,
-    solids: Solids,
-    scene: np.ndarray,
-    drift: np.ndarray,
+    which: np.ndarray, ground: np.ndarray, robots: np.ndarray, solids: Solids, scene: np.ndarray, drift: np.ndarray
 ) -> None:
     for i in which:
         _map(ground[i], robots[i], solids, scene[i], drift[i])
@@ -127,7 +121,6 @@ def _observe(
 ) -> None:
     for i in range(first, last):
         take_command(gaits[i], commands[i])
-        fit_terrain(gaits[i], robots[i], ground[i])
         observe_gait(seen[i], robots[i], gaits[i], ground[i], commands[i])
         stream = random[i]
         for index in range(len(_NOISE)):

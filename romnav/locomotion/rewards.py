@@ -8,12 +8,13 @@ import numpy as np
 from romnav.core.frames import gravity_in, turn, yaw_of
 from romnav.core.jit import helper
 from romnav.locomotion.training_settings import WalkerRewards
-from romnav.observe.gait import HEEL, TOE, ground_to_clear, swing_progress, swing_side
+from romnav.observe.gait import swing_progress, swing_side
 from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
 CLEARANCE = 0.08  # m at mid-swing
 STAIR_SPEED = 0.75  # m/s: one tread a step. On stairs, faster commands are rewarded for this speed.
+HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
 
 
 @helper
@@ -24,6 +25,17 @@ def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float,
     for point in range(1, ground.around.shape[1]):
         on_stairs |= abs(ground.around[1, point] - ground.around[1, point - 1]) > 0.07
     return (min(command[0], STAIR_SPEED) if on_stairs else command[0]) - forward, command[1] - left
+
+
+@helper
+def ground_to_clear(robot: Any, ground: Any, foot: int, progress: float) -> float:
+    """The highest ground under a swinging foot and, until it comes down, just ahead of it."""
+    reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
+    highest = reachable - 0.6
+    for point in range(HEEL, TOE + (4 if progress < 0.5 else 3 if progress < 0.7 else 1)):
+        if ground.under_foot[foot, point] < reachable:
+            highest = max(highest, ground.under_foot[foot, point])
+    return highest
 
 
 @helper

@@ -53,9 +53,7 @@ class Actor(MLPModel):
     def __init__(self, lidar: EncoderShape, depth: EncoderShape, settings: NetworkSettings) -> None:
         latent = TensorDict({"latent": torch.zeros(1, settings.width + settings.memory)}, [1])
         gaussian = {"class_name": "GaussianDistribution", "init_std": FIRST_STD, "std_type": "log"}
-        super().__init__(
-            latent, {"actor": ["latent"]}, "actor", 3, [settings.width], "relu", distribution_cfg=gaussian
-        )
+        super().__init__(latent, {"actor": ["latent"]}, "actor", 3, [settings.width], "relu", distribution_cfg=gaussian)
         self.settings = settings
         self.glance, self.gru = Glance(lidar, depth, settings), nn.GRUCell(settings.width, settings.memory)
         self.forget(1)
@@ -66,13 +64,9 @@ class Actor(MLPModel):
     def get_hidden_state(self) -> torch.Tensor:
         return self._memory
 
-    def get_latent(
-        self, obs: TensorDict, masks: None = None, hidden_state: torch.Tensor | None = None
-    ) -> torch.Tensor:
+    def get_latent(self, obs: TensorDict, masks: None = None, hidden_state: torch.Tensor | None = None) -> torch.Tensor:
         steps = obs.reshape(-1)
-        seen = self.glance(steps["lidar"], steps["depth"], steps["state"]).view(
-            -1, obs.shape[-1], self.settings.width
-        )
+        seen = self.glance(steps["lidar"], steps["depth"], steps["state"]).view(-1, obs.shape[-1], self.settings.width)
         memory, memories = self._memory if hidden_state is None else hidden_state, []
         for glance, first in zip(seen, steps["first"].view(len(seen), -1, 1), strict=True):
             memory = self.gru(glance, memory * ~first)

@@ -38,12 +38,7 @@ class NavigationEnv:
         arrived = (task.goal_distance() < ARRIVED) & ~fallen
         timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
         terms = reward_terms(
-            self._facts,
-            task.map_facts(),
-            task.poses,
-            task.commands - earlier_commands,
-            arrived,
-            self._loitering(),
+            self._facts, task.map_facts(), task.poses, task.commands - earlier_commands, arrived, self._loitering()
         )
         log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)

@@ -30,9 +30,7 @@ class Policy(nn.Module):
         self.actor = Actor(encoders["lidar"].shape, encoders["depth"].shape, network)
         seen = TensorDict({"state": zeros(1, STATE_SIZE), "privileged": zeros(1, PRIVILEGED_SIZE)}, [1])
         self.critic = MLPModel(seen, {"critic": ["state", "privileged"]}, "critic", 1, [96, 64], "relu")
-        self.trained_with: dict[
-            str, str
-        ] = {}  # hashes of the encoders' files, and of the walker's if there was one
+        self.trained_with: dict[str, str] = {}  # hashes of the encoders' files, and of the walker's if there was one
 
     def require_walker(self, walker: Path) -> None:
         if self.trained_with.get("walker", file_digest(walker)) != file_digest(walker):
@@ -53,8 +51,7 @@ def load_policy(path: Path) -> Policy:
     if facts["spec"] != _SPEC:
         raise RomnavError(f"{path} was trained on other observations or actions than this romnav builds")
     policy = Policy(
-        {name: encoder_from(parts) for name, parts in facts["encoders"].items()},
-        NetworkSettings(**facts["network"]),
+        {name: encoder_from(parts) for name, parts in facts["encoders"].items()}, NetworkSettings(**facts["network"])
     )
     policy.load_state_dict(weights)
     policy.trained_with = facts["trained_with"]

@@ -29,9 +29,7 @@ class Rom:
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         poses, graphs = self.poses, self._graphs
         poses["scene"][which], poses["node"][which] = episodes["scene"], episodes["start"]
-        poses["feet"][which] = graphs.nodes["position"][
-            graphs.first_node[episodes["scene"]] + episodes["start"]
-        ]
+        poses["feet"][which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["start"]]
         poses["yaw"][which] = episodes["yaw"]
         self.move(np.zeros((len(poses), 3)), which)
         return which[:0]
@@ -57,27 +55,18 @@ def integrate(pose: Any, command: np.ndarray, nodes: np.ndarray) -> None:
 @helper
 def _mount_sensors(pose: Any, stream: np.ndarray) -> None:
     pose.torso_position[0], pose.torso_position[1] = pose.feet[0], pose.feet[1]
-    pose.torso_position[2] = (
-        pose.feet[2] + g1.PELVIS_HEIGHT + g1.TORSO_OFFSET[2] + uniform(stream, -1.5 * BOB, BOB / 2)
-    )
+    pose.torso_position[2] = pose.feet[2] + g1.PELVIS_HEIGHT + g1.TORSO_OFFSET[2] + uniform(stream, -1.5 * BOB, BOB / 2)
     cos, sin = math.cos(pose.yaw / 2), math.sin(pose.yaw / 2)
     roll, pitch = uniform(stream, -SWAY, SWAY) / 2, uniform(stream, -SWAY, SWAY) / 2  # half angles, and small
     level = math.sqrt(1 - roll**2 - pitch**2)
     quat = pose.torso_quat
-    quat[0], quat[1], quat[2], quat[3] = (
-        cos * level,
-        cos * roll - sin * pitch,
-        cos * pitch + sin * roll,
-        sin * level,
-    )
+    quat[0], quat[1], quat[2], quat[3] = (cos * level, cos * roll - sin * pitch, cos * pitch + sin * roll, sin * level)
     for axis in range(4):
         pose.velocity[axis] += uniform(stream, -VELOCITY_NOISE, VELOCITY_NOISE)
 
 
 @kernel
-def _move(
-    poses: np.ndarray, commands: np.ndarray, active: np.ndarray, graphs: Graphs, random: np.ndarray
-) -> None:
+def _move(poses: np.ndarray, commands: np.ndarray, active: np.ndarray, graphs: Graphs, random: np.ndarray) -> None:
     for i in active:
         integrate(poses[i], commands[i], graphs.nodes[graphs.first_node[poses[i].scene] :])
         _mount_sensors(poses[i], random[i])

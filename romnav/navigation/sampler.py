@@ -34,20 +34,13 @@ class Sampler:
     def _episodes_of_one_goal(self, index: int) -> list[tuple[int, int, float, int]]:
         scene, rng = self._scenes[index], self._rng
         cross_level = rng.random(SPAWNS_PER_GOAL) < self._cross_share[index]
-        on_flight = rng.random(SPAWNS_PER_GOAL) < self._settings.flight_spawns * bool(
-            len(self._flights[index])
-        )
+        on_flight = rng.random(SPAWNS_PER_GOAL) < self._settings.flight_spawns * bool(len(self._flights[index]))
         for _ in range(GOAL_TRIES):
             goal = rng.choice(self._goals[index])
             distances, heights = self._distances(scene, goal), scene.nodes["position"][:, 2]
             starts = [
                 _pick(
-                    scene.near_flight if flight else scene.standing_room,
-                    distances,
-                    heights,
-                    goal,
-                    cross,
-                    rng.random(),
+                    scene.near_flight if flight else scene.standing_room, distances, heights, goal, cross, rng.random()
                 )
                 for flight, cross in zip(on_flight, cross_level, strict=True)
             ]
@@ -82,8 +75,6 @@ def _pick(
     starts = [
         node
         for node in range(len(allowed))
-        if allowed[node]
-        and distances[node] >= SHORTEST
-        and (abs(heights[node] - heights[goal]) > LEVEL) == cross_level
+        if allowed[node] and distances[node] >= SHORTEST and (abs(heights[node] - heights[goal]) > LEVEL) == cross_level
     ]
     return starts[int(draw * len(starts))] if len(starts) else -1

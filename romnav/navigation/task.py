@@ -24,16 +24,12 @@ DROPOUT = 0.02  # share of pixels lost, besides holes and the head's shadow
 ACTION_SCALE = np.float32([1.0, 0.5, 1.0])  # command per unit of action
 
 # What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
-MAP_FACTS = np.dtype(
-    [("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)]
-)
+MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
 PRIVILEGED_SIZE = 7  # numbers that the critic makes of them
 
 
 class Navigation:
-    def __init__(
-        self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator
-    ) -> None:
+    def __init__(self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator) -> None:
         count = len(body.poses)
         self.atlas, self.body, self.poses = atlas, body, body.poses
         self.episodes, self.goals = np.zeros(count, EPISODE), np.zeros((count, 3))
@@ -43,9 +39,7 @@ class Navigation:
         self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
         self._encoders, self._rng, self._masks = encoders, rng, np.zeros(count, np.int64)
         self._rig = (
-            build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()}))
-            if encoders
-            else {}
+            build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()})) if encoders else {}
         )
 
     def begin(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
@@ -84,16 +78,10 @@ class Navigation:
             "first": torch.from_numpy(self.steps == 0),
         }
         for name, sensor in self._rig.items():
-            capture = sensor.capture(
-                self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"]
-            )
-            ranges = sensor.spoil(
-                capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng
-            )
+            capture = sensor.capture(self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"])
+            ranges = sensor.spoil(capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng)
             latent = self._encoders[name].encode(image_features(ranges, sensor.rays, capture.rotations[:, 2]))
-            seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(
-                0, torch.from_numpy(active), latent
-            )
+            seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(0, torch.from_numpy(active), latent)
         return TensorDict(seen, [count])
 
 
@@ -112,16 +100,15 @@ def _consult_map(facts: np.ndarray, poses: np.ndarray, guides: np.ndarray, graph
     for i, pose in enumerate(poses):
         nodes = graphs.nodes[graphs.first_node[pose.scene] :]
         ahead, left = look_ahead(pose, nodes, guides[i])
-        facts[i].cost_to_go, facts[i].clearance = (
-            cost_to_go(pose, nodes, guides[i]),
-            nodes[pose.node].clearance,
-        )
+        facts[i].cost_to_go, facts[i].clearance = (cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance)
         facts[i].look_ahead[:] = ahead, left
         expert_command(facts[i].expert, ahead, left, room_ahead(pose, nodes), facts[i].cost_to_go)
 
 
 @kernel
-def _observe_states(states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray, wakes: np.ndarray) -> None:
+def _observe_states(
+    states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray, wakes: np.ndarray
+) -> None:
     for i, pose in enumerate(poses):
         to_goal = goals[i, 0] - pose.feet[0], goals[i, 1] - pose.feet[1], goals[i, 2] - pose.feet[2]
         observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i], wakes[i])

@@ -22,14 +22,12 @@ STAND_BELOW = 0.05  # m/s and rad/s: smaller commands mean stand still
 AHEAD = np.linspace(-0.3, 0.7, 11)
 ASIDE = np.array([0.2, 0.0, -0.2])
 ALONG_FOOT = np.array([-0.12, -0.04, 0.04, 0.12, 0.18, 0.25, 0.33, 0.42])
-HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
 
 GAIT = np.dtype(
     [
         ("tick", "i8"),  # of 2 · STEP_TICKS
         ("stepping", "?"),
         ("idle_ticks", "i8"),  # since the last command to move
-        ("bend", "f8", 2),  # rad by which each leg's reference folds, for the terrain
         ("yaw_rate", "f8"),  # as commanded
         ("action", "f8", g1.LEG_JOINTS),  # the last one, not mirrored
     ],
@@ -52,10 +50,7 @@ OBSERVATION = np.dtype(
 
 _MIRROR_SIGN = np.array([1, -1, -1, 1, 1, -1] * 2)  # roll and yaw joints turn the other way
 _ACTION_SCALE = np.array([0.35, 0.2, 0.2, 0.4, 0.3, 0.2] * 2)  # rad
-_FOLD = np.array([-1, 0, 0, 2, -0.95, 0] * 2)  # draws a foot straight up, nearly level
-_SWING_BEND = 0.35  # rad of fold at mid-swing
-_LEG_LENGTH, _KNEE_HALF_ANGLE = 0.62, g1.REST[3] / 2  # m, rad
-_UNDER_PELVIS = 3  # the sample of AHEAD
+_SWING_REFERENCE = 0.35 * np.array([-1, 0, 0, 2, -0.95, 0] + [0] * 6)  # rad at mid-swing
 _HIP_YAW = (2, 8)
 _HEIGHT_LIMIT = 0.6  # m; walls and drops saturate
 
@@ -94,43 +89,6 @@ def take_command(gait: Any, command: np.ndarray) -> None:
 
 
 @helper
-def ground_to_clear(robot: Any, ground: Any, foot: int, progress: float) -> float:
-    """The highest ground under a swinging foot and, until it comes down, just ahead of it."""
-    reachable = robot.sole_position_w[1 - foot, 2] + 0.3  # anything higher is a wall
-    highest = reachable - 0.6
-    for point in range(HEEL, TOE + (4 if progress < 0.5 else 3 if progress < 0.7 else 1)):
-        if ground.under_foot[foot, point] < reachable:
-            highest = max(highest, ground.under_foot[foot, point])
-    return highest
-
-
-@helper
-def _level_for_pelvis(ground: Any, stance: float) -> float:
-    """A smooth line along the ground, low enough on stairs for the lower foot to reach its tread."""
-    behind = ahead = 0.0
-    for point in range(_UNDER_PELVIS + 1):
-        back, front = ground.around[1, point] - stance, ground.around[1, _UNDER_PELVIS + point] - stance
-        behind += back if abs(back) < 0.42 else 0.0  # not walls or drops
-        ahead += front if abs(front) < 0.42 else 0.0
-    return stance + min(behind, ahead) / (_UNDER_PELVIS + 1)
-
-
-@helper
-def fit_terrain(gait: Any, robot: Any, ground: Any) -> None:
-    """Fold each leg's reference by how far its foot's ground lies above the level that the pelvis follows."""
-    swing, progress = swing_side(gait), swing_progress(gait)
-    stance = ground_to_clear(robot, ground, 1 - swing, 1.0)
-    level = _level_for_pelvis(ground, stance)
-    for foot in range(2):
-        height, angle = stance, _KNEE_HALF_ANGLE
-        if foot == swing:
-            height = ground_to_clear(robot, ground, foot, progress)
-            angle += _SWING_BEND * math.sin(math.pi * progress)
-        shortening = min(max(height - level, 0.0), 0.3)
-        gait.bend[foot] += 0.3 * (math.acos(math.cos(angle) - shortening / _LEG_LENGTH) - angle - gait.bend[foot])
-
-
-@helper
 def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray) -> None:
     """Fill the OBSERVATION `seen`. `ground` holds world heights."""
     side = swing_side(gait)
@@ -146,7 +104,7 @@ def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndar
 
     for joint in range(g1.LEG_JOINTS):
         real, sign = _mirrored_joint(joint, side)
-        seen.joint_angle[joint] = sign * (robot.joint_angle[real] - g1.REST[real]) - _FOLD[joint] * gait.bend[real // 6]
+        seen.joint_angle[joint] = sign * (robot.joint_angle[real] - g1.REST[real])
         seen.joint_speed[joint] = sign * robot.joint_speed[real]
         seen.action[joint] = sign * gait.action[real]
 
@@ -154,11 +112,7 @@ def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndar
     for foot in range(2):
         sole = robot.sole_position_w[foot ^ side]
         ahead, aside = turn(sole[0] - pelvis[0], sole[1] - pelvis[1], -yaw)
-        seen.soles[foot, 0], seen.soles[foot, 1], seen.soles[foot, 2] = (
-            ahead,
-            aside * flip,
-            sole[2] - pelvis[2],
-        )
+        seen.soles[foot, 0], seen.soles[foot, 1], seen.soles[foot, 2] = (ahead, aside * flip, sole[2] - pelvis[2])
         for point in range(len(ALONG_FOOT)):
             seen.under_foot[foot, point] = _relative(ground.under_foot[foot ^ side, point], sole[2])
     for row in range(len(ASIDE)):
@@ -178,12 +132,9 @@ def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
         value = sign * min(max(action[joint], -6.0), 6.0)
         change += (value - gait.action[real]) ** 2
         gait.action[real] = value
-        fold = _SWING_BEND * lift * (joint < 6) + gait.bend[real // 6]
-        targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _FOLD[joint] * fold
+        targets[real] = g1.REST[real] + _ACTION_SCALE[joint] * value + _SWING_REFERENCE[joint] * lift
     # To turn, the swinging leg twists into the turn while the standing leg unwinds.
-    twist = (
-        gait.stepping * gait.yaw_rate * g1.CONTROL_PERIOD * (gait.tick % STEP_TICKS + 0.5 - STEP_TICKS / 2)
-    )
+    twist = gait.stepping * gait.yaw_rate * g1.CONTROL_PERIOD * (gait.tick % STEP_TICKS + 0.5 - STEP_TICKS / 2)
     targets[_HIP_YAW[side]] += twist
     targets[_HIP_YAW[1 - side]] -= twist
     gait.tick = (gait.tick + 1) % (2 * STEP_TICKS)

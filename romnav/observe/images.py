@@ -18,9 +18,7 @@ def image_features(ranges: np.ndarray, rays: np.ndarray, up: np.ndarray) -> np.n
     """
     features = np.empty((len(ranges), rays.shape[1], rays.shape[0], CHANNELS), np.float32)
     by_axis = np.ascontiguousarray(rays.T, np.float32).reshape(3, -1)
-    in_parallel(
-        _features, len(ranges), features.reshape(len(ranges), -1), ranges, by_axis, up.astype(np.float32)
-    )
+    in_parallel(_features, len(ranges), features.reshape(len(ranges), -1), ranges, by_axis, up.astype(np.float32))
     return features
 
 

@@ -37,7 +37,14 @@ def extend_wake(wake: np.ndarray, velocity: np.ndarray) -> None:
 
 @helper
 def observe_state(
-    seen: Any, to_goal_w: Any, yaw: float, velocity: np.ndarray, torso_quat: np.ndarray, command: np.ndarray, wake: np.ndarray) -> None:
+    seen: Any,
+    to_goal_w: Any,
+    yaw: float,
+    velocity: np.ndarray,
+    torso_quat: np.ndarray,
+    command: np.ndarray,
+    wake: np.ndarray,
+) -> None:
     ahead, left = turn(to_goal_w[0], to_goal_w[1], -yaw)
     distance = max(math.hypot(ahead, left), 1e-6)
     seen.goal_direction[0], seen.goal_direction[1] = ahead / distance, left / distance

@@ -55,9 +55,7 @@ class Pretraining:
         for visit in progress(range(len(curves), visits), "encoder", visits, len(curves)):
             optimiser.set_rate(settings.learning_rate * min(1.0, 1.5 * (1 - visit / visits)))
             history = []
-            for batch in self._batches(
-                shards[visit % len(shards)], generator(settings.seed, "encoder", visit)
-            ):
+            for batch in self._batches(shards[visit % len(shards)], generator(settings.seed, "encoder", visit)):
                 losses = self._losses(batch)
                 optimiser.zero_grad()
                 torch.stack(list(losses.values())).sum().backward()
@@ -67,11 +65,7 @@ class Pretraining:
             means = {name: float(np.mean([row[name] for row in history])) for name in history[0]}
             curves.append({"iteration": visit + 1, **means})
             checkpoint.save_if_due(
-                lambda: {
-                    "networks": networks.state_dict(),
-                    "optimiser": optimiser.state_dict(),
-                    "curves": curves,
-                }
+                lambda: {"networks": networks.state_dict(), "optimiser": optimiser.state_dict(), "curves": curves}
             )
         return curves
 
@@ -94,11 +88,7 @@ class Pretraining:
             "range_error": sums[0] / confusion.sum(),
             "xyz_error": sums[1] / confusion.sum(),
             "valid_accuracy": sums[2] / sums[3],
-            **{
-                f"iou_{label.name.lower()}": confusion[label, label] / union[label]
-                for label in Label
-                if union[label]
-            },
+            **{f"iou_{label.name.lower()}": confusion[label, label] / union[label] for label in Label if union[label]},
         }
 
     @torch.no_grad()
@@ -115,8 +105,7 @@ class Pretraining:
             "decoded class": decoded.classes.argmax(0).where(decoded.valid > 0, NO_CLASS),
         }
         return {
-            name: image[chosen].reshape(-1, sensor.columns, sensor.rows).mT.numpy()
-            for name, image in images.items()
+            name: image[chosen].reshape(-1, sensor.columns, sensor.rows).mT.numpy() for name, image in images.items()
         }
 
     def reconstruct(self, batch: Batch) -> Decoded:
@@ -144,15 +133,11 @@ class Pretraining:
         for start in range(0, len(order), size):
             chosen = order[start : start + size]
             exact = images["range"][chosen]
-            dropout = (
-                self.settings.max_dropout * rng.random(len(chosen)) ** 4
-            )  # mostly light, as on the robot
+            dropout = self.settings.max_dropout * rng.random(len(chosen)) ** 4  # mostly light, as on the robot
             spoilt = self.sensor.spoil(exact, rng.integers(MASKS, size=len(chosen)), dropout, rng)
             features = torch.from_numpy(image_features(spoilt, self.sensor.rays, images["up"][chosen]))
             ranges = self._by_sector(exact)
-            yield Batch(
-                features, ranges, ranges * self._rays, self._by_sector(images["class"][chosen]).long()
-            )
+            yield Batch(features, ranges, ranges * self._rays, self._by_sector(images["class"][chosen]).long())
 
     def _by_sector(self, images: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(images).mT.reshape(len(images), self.encoder.shape.tokens, -1)

@@ -73,12 +73,7 @@ def _classes(
             continue
         label = shapes[hit].label
         if label == Label.GROUND:
-            ray, axes, eye, reach = (
-                rays[row, column],
-                rotations[image],
-                positions[image],
-                ranges[image, row, column],
-            )
+            ray, axes, eye, reach = (rays[row, column], rotations[image], positions[image], ranges[image, row, column])
             point = (
                 eye[0] + reach * dot(axes[0], ray),
                 eye[1] + reach * dot(axes[1], ray),

@@ -21,8 +21,6 @@ def draw_floor(axes: Axes, scene: Scene, level: float, colours: np.ndarray | Non
     image = np.full((*(last - first), 3), 0.25)
     image[tuple((cells[shown] - first).T)] = colours[shown].clip(0, 1)
     axes.imshow(
-        image.swapaxes(0, 1),
-        origin="lower",
-        extent=(first[0] * CELL, last[0] * CELL, first[1] * CELL, last[1] * CELL),
+        image.swapaxes(0, 1), origin="lower", extent=(first[0] * CELL, last[0] * CELL, first[1] * CELL, last[1] * CELL)
     )
     axes.set(xticks=[], yticks=[])

@@ -44,15 +44,11 @@ class G1Mesh:
                 data.geom_xmat[geom].reshape(3, 3).T @ view.rotation,
                 (data.geom_xpos[geom] - view.eye) @ view.rotation,
             )
-            _rasterise(
-                view, vertices @ np.float32(turn) + np.float32(shift), faces, model.geom_rgba[geom], sun
-            )
+            _rasterise(view, vertices @ np.float32(turn) + np.float32(shift), faces, model.geom_rgba[geom], sun)
 
 
 @kernel
-def _rasterise(
-    view: View, points: np.ndarray, faces: np.ndarray, colour: np.ndarray, sun: np.ndarray
-) -> None:
+def _rasterise(view: View, points: np.ndarray, faces: np.ndarray, colour: np.ndarray, sun: np.ndarray) -> None:
     """`points` are in the camera's frame, and in front of it."""
     rows, columns = view.ranges.shape
     scale = FOCAL * rows / 2 / points[:, 0]
@@ -65,8 +61,7 @@ def _rasterise(
             max(math.ceil(min(vs[a], vs[b], vs[c])), 0), min(math.floor(max(vs[a], vs[b], vs[c])) + 1, rows)
         ):
             for u in range(
-                max(math.ceil(min(us[a], us[b], us[c])), 0),
-                min(math.floor(max(us[a], us[b], us[c])) + 1, columns),
+                max(math.ceil(min(us[a], us[b], us[c])), 0), min(math.floor(max(us[a], us[b], us[c])) + 1, columns)
             ):
                 near_b = ((u - us[a]) * (vs[c] - vs[a]) - (us[c] - us[a]) * (v - vs[a])) / area
                 near_c = ((us[b] - us[a]) * (v - vs[a]) - (u - us[a]) * (vs[b] - vs[a])) / area

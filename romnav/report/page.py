@@ -23,9 +23,7 @@ def _embedded(file: Path) -> str:
     return f"data:{mimetypes.guess_type(file)[0]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
-def write_page(
-    path: Path, metrics: dict[str, Any], footage: Footage, video: Path, pictures: list[Path]
-) -> None:
+def write_page(path: Path, metrics: dict[str, Any], footage: Footage, video: Path, pictures: list[Path]) -> None:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("romnav.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
     )

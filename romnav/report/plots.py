@@ -33,9 +33,7 @@ def plot_routes(path: Path, benchmark: Benchmark, outcomes: dict[str, Outcomes],
             for (arm, (table, routes)), colour in zip(outcomes.items(), ARM_COLOURS, strict=False):
                 x, y, z = routes[episode].T
                 axes.plot(x, y, color=colour, linewidth=0.6, alpha=0.3)
-                axes.plot(
-                    np.where(np.abs(z - level) < 2, x, np.nan), y, color=colour, linewidth=1.3, label=arm
-                )
+                axes.plot(np.where(np.abs(z - level) < 2, x, np.nan), y, color=colour, linewidth=1.3, label=arm)
                 if not table["success"][episode]:
                     axes.plot(x[-1], y[-1], "X" if table["fell"][episode] else "s", color=colour)
             axes.plot(*ends[episode, 0, :2], "ko")
@@ -52,16 +50,11 @@ def plot_routes(path: Path, benchmark: Benchmark, outcomes: dict[str, Outcomes],
 
 def plot_curves(path: Path, runs: dict[str, Columns]) -> None:
     figure = Figure(figsize=(13, 3.2 * len(runs)), layout="constrained")
-    for row, (run, curves) in zip(
-        figure.subplots(len(runs), len(CURVES), squeeze=False), runs.items(), strict=True
-    ):
+    for row, (run, curves) in zip(figure.subplots(len(runs), len(CURVES), squeeze=False), runs.items(), strict=True):
         for axes, (title, names) in zip(row, CURVES.items(), strict=True):
             for name in filter(curves.__contains__, names):
                 axes.plot(
-                    curves["samples"] / 1e6,
-                    curves[name],
-                    linewidth=1,
-                    label=name.split("/")[-1].replace("_", " "),
+                    curves["samples"] / 1e6, curves[name], linewidth=1, label=name.split("/")[-1].replace("_", " ")
                 )
             axes.set(title=f"{run}: {title}", xlabel="million samples")
             axes.legend(frameon=False)

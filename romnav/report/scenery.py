@@ -12,9 +12,7 @@ from romnav.sensors.rays import camera_rays
 from romnav.world.geometry import FAR, dot, normal_w
 from romnav.world.shapes import Kind, Label, bounds
 
-COLOURS = np.array(
-    [(0.83, 0.82, 0.78), (0.55, 0.63, 0.74), (0.93, 0.66, 0.33), (0.5, 0.76, 0.55)]
-)  # by label
+COLOURS = np.array([(0.83, 0.82, 0.78), (0.55, 0.63, 0.74), (0.93, 0.66, 0.33), (0.5, 0.76, 0.55)])  # by label
 BACKGROUND = np.array([0.95, 0.96, 0.98])
 SUN = np.array([0.36, 0.48, 0.8])
 FOCAL = 2.4  # in half-heights of the image
@@ -39,14 +37,7 @@ class Camera:
         left /= np.linalg.norm(left)
         rotation = np.column_stack([forward, left, np.cross(forward, left)])
         ranges, hits = cast(
-            self._fan,
-            shapes,
-            np.array([[0, len(shapes)]]),
-            eye[None],
-            rotation[None],
-            200,
-            FAR,
-            with_hits=True,
+            self._fan, shapes, np.array([[0, len(shapes)]]), eye[None], rotation[None], 200, FAR, with_hits=True
         )
         view = View(np.empty(self.rays.shape, np.float32), ranges[0], eye, rotation)
         in_parallel(_shade, len(self.rays), view, hits[0], self.rays, shapes, colours, target)
@@ -57,9 +48,7 @@ def cut_away(shapes: np.ndarray, level: float) -> np.ndarray:
     """Leave out what would hide a robot at the height `level`: storeys above, and the upper part of walls."""
     low, high = (corner[:, 2] for corner in bounds(shapes))
     upright = (
-        (shapes["label"] == Label.OBSTACLE)
-        & (shapes["rotation"][:, 2, 2] > 0.999)
-        & (shapes["kind"] != Kind.CAPSULE)
+        (shapes["label"] == Label.OBSTACLE) & (shapes["rotation"][:, 2, 2] > 0.999) & (shapes["kind"] != Kind.CAPSULE)
     )
     excess = np.where(upright, high - level - 0.7, 0).clip(0)
     cut = shapes.copy()

@@ -37,12 +37,7 @@ def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> s
 def markdown_table(arms: dict[str, dict[str, Any]]) -> str:
     """`arms` maps an arm's name to its `statistics.summarise`."""
     rows = [
-        [
-            ARMS.get(arm, arm),
-            title,
-            summary[group]["episodes"],
-            *(cell(summary[group], metric) for metric in COLUMNS),
-        ]
+        [ARMS.get(arm, arm), title, summary[group]["episodes"], *(cell(summary[group], metric) for metric in COLUMNS)]
         for arm, summary in arms.items()
         for group, title in GROUPS.items()
     ]

@@ -20,16 +20,12 @@ def draw_tile(path: Path, scene: Scene) -> None:
     colours = colormaps["viridis_r"](field / field.max())[:, :3] * (1 - 0.15 * (field // 2 % 2))[:, None]
 
     camera, size = Camera(600, 800), np.ptp(position[:, :2], axis=0).max()
-    figure = Figure(
-        figsize=(4.4 * max(len(storeys), 2), 7 if len(storeys) > 1 else 3.8), layout="constrained"
-    )
+    figure = Figure(figsize=(4.4 * max(len(storeys), 2), 7 if len(storeys) > 1 else 3.8), layout="constrained")
     grid = figure.subplots(2, len(storeys)).T if len(storeys) > 1 else [figure.subplots(1, 2)]
     for (perspective, plan), level in zip(grid, storeys, strict=True):
         shapes = scene.shapes if scene.kind == "outdoor" else cut_away(scene.shapes, level + 0.5)
         centre = np.array([*position[:, :2].mean(axis=0), level - 2])
-        view = camera.look(
-            shapes, COLOURS[shapes["label"]], centre + size * np.array([-0.45, -1.05, 1.1]), centre
-        )
+        view = camera.look(shapes, COLOURS[shapes["label"]], centre + size * np.array([-0.45, -1.05, 1.1]), centre)
         perspective.imshow(view.colour.clip(0, 1))
         perspective.set_title(f"{scene.kind} at {level:.1f} m")
         perspective.axis("off")

@@ -30,10 +30,7 @@ def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage,
     yaw = gaussian_filter1d(np.unwrap(2 * np.arctan2(frames[:, 6], frames[:, 3])), 20) + 0.5
     eyes = targets + FOLLOW * np.column_stack([-np.cos(yaw), -np.sin(yaw), np.full(len(yaw), 0.75)])
     trail = np.concatenate(
-        [
-            shape(Kind.CAPSULE, Label.OBSTACLE, point, (0.04, 0.04, 0))
-            for point in feet[::4] + np.array([0, 0, 0.12])
-        ]
+        [shape(Kind.CAPSULE, Label.OBSTACLE, point, (0.04, 0.04, 0)) for point in feet[::4] + np.array([0, 0, 0.12])]
     )
     flag = shape(Kind.CAPSULE, Label.OBSTACLE, goal + np.array([0, 0, 1.7]), (0.14, 0.14, 0))
     flag = np.concatenate([flag, shape(Kind.CYLINDER, Label.OBSTACLE, goal, (0.5, 0.5, 0.005))])

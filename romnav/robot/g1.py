@@ -51,10 +51,7 @@ STATE = np.dtype(
         ("sole_quat", "f8", (2, 4)),
         ("sole_velocity_w", "f8", (2, 3)),
         ("foot_force_w", "f8", (2, 3)),
-        (
-            "collided",
-            "?",
-        ),  # in the last step, any part met an obstacle, or a part above the knees met anything
+        ("collided", "?"),  # in the last step, any part met an obstacle, or a part above the knees met anything
     ],
     align=True,
 )

@@ -26,9 +26,7 @@ class Run:
 
     def log(self, values: Mapping[str, Any]) -> None:
         """Numbers, however nested, at the step `values["iteration"]` if there is one."""
-        numbers = {
-            name: value for name, value in flattened(values, "/").items() if isinstance(value, int | float)
-        }
+        numbers = {name: value for name, value in flattened(values, "/").items() if isinstance(value, int | float)}
         self._mlflow.log_metrics(numbers, step=int(numbers.pop("iteration", 0)))
 
     def attach(self, folder: Path) -> None:

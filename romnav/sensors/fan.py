@@ -47,20 +47,12 @@ def make_fan(directions: np.ndarray) -> Fan:
 
 @helper
 def box_around(shape: Any) -> Triple:
-    return (
-        shape.half[0],
-        shape.half[1],
-        shape.half[2] + (shape.half[0] if shape.kind == Kind.CAPSULE else ZERO),
-    )
+    return (shape.half[0], shape.half[1], shape.half[2] + (shape.half[0] if shape.kind == Kind.CAPSULE else ZERO))
 
 
 @helper
 def nearest_reach(origin: Triple, box: Triple) -> float:
-    gap = (
-        max(abs(origin[0]) - box[0], ZERO),
-        max(abs(origin[1]) - box[1], ZERO),
-        max(abs(origin[2]) - box[2], ZERO),
-    )
+    gap = (max(abs(origin[0]) - box[0], ZERO), max(abs(origin[1]) - box[1], ZERO), max(abs(origin[2]) - box[2], ZERO))
     return math.sqrt(dot(gap, gap))
 
 

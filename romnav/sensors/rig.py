@@ -16,9 +16,7 @@ from romnav.world.solids import Solids
 MASKS = 64  # variations of the head's shadow
 MIN_RANGE = 0.1  # m
 LIDAR_POINTS = 20_000  # in one frame of a Mid-360
-_NOISE_BANK = (
-    2**16
-)  # An image takes its noise from a random place in a fixed bank, which costs almost nothing.
+_NOISE_BANK = 2**16  # An image takes its noise from a random place in a fixed bank, which costs almost nothing.
 
 
 class Capture(NamedTuple):
@@ -56,13 +54,9 @@ class Sensor:
         torso = Rotation.from_quat(torso_quat, scalar_first=True).as_matrix()
         poses = torso_position + torso @ self.offset, torso @ self.mount
         extents = solids.first_shape[scenes[:, None] + (0, 1)]
-        return Capture(
-            *cast(self._fan, solids.shapes, extents, *poses, self.max_range, with_hits=with_hits), *poses
-        )
+        return Capture(*cast(self._fan, solids.shapes, extents, *poses, self.max_range, with_hits=with_hits), *poses)
 
-    def spoil(
-        self, ranges: np.ndarray, masks: np.ndarray, dropout: np.ndarray, rng: np.random.Generator
-    ) -> np.ndarray:
+    def spoil(self, ranges: np.ndarray, masks: np.ndarray, dropout: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A copy with noise, holes, the head masks numbered `masks` [N], and a further share `dropout` [N] lost."""
         exact = ranges.reshape(len(ranges), -1)
         spoilt, starts = np.empty_like(exact), rng.integers(_NOISE_BANK, size=(len(ranges), 2))
@@ -128,6 +122,4 @@ def _spoil(
         for pixel in range(len(ranges)):
             reach = ranges[pixel]
             returned = (reach > np.float32(MIN_RANGE)) & (draws[pixel] < chance[pixel] * kept)
-            out[pixel] = np.float32(returned) * (
-                reach + (constant + quadratic * reach * reach) * noise[pixel]
-            )
+            out[pixel] = np.float32(returned) * (reach + (constant + quadratic * reach * reach) * noise[pixel])

@@ -29,9 +29,7 @@ def _pretrain(
 
 def run(stage: Stage, sensors: RigSettings, encoders: EncoderSettings) -> Metrics:
     names, metrics = list(RigSettings.model_fields), {}
-    calls = [
-        (name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names
-    ]
+    calls = [(name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names]
     for (encoder, curves, held_out, examples), name in zip(fan_out(_pretrain, calls), names, strict=True):
         save_encoder(stage.out / f"{name}.safetensors", encoder)
         write_csv(stage.out / f"{name}.csv", curves)

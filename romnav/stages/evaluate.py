@@ -19,13 +19,8 @@ from romnav.stages.stage import Metrics, Stage
 
 
 def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
-    benchmark, walker = (
-        read_benchmark(stage.data / "tiles/benchmark"),
-        stage.data / "walker/walker.safetensors",
-    )
-    rom, kickstarted = (
-        load_policy(stage.data / name / "policy.safetensors") for name in ("rom", "kickstart")
-    )
+    benchmark, walker = (read_benchmark(stage.data / "tiles/benchmark"), stage.data / "walker/walker.safetensors")
+    rom, kickstarted = (load_policy(stage.data / name / "policy.safetensors") for name in ("rom", "kickstart"))
     kickstarted.require_walker(walker)
     g1 = partial(Humanoid, walker=Walker(walker), physics=evaluate.physics)
     cameraman = Cameraman(g1, benchmark.trials)
@@ -52,11 +47,7 @@ def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
     ]
     write_csv(stage.out / "success_by_time.csv", by_time)
     return {
-        "setup": {
-            "benchmark": benchmark.digest(),
-            "tiles": len(benchmark.scenes),
-            **evaluate.physics.model_dump(),
-        },
+        "setup": {"benchmark": benchmark.digest(), "tiles": len(benchmark.scenes), **evaluate.physics.model_dump()},
         "arms": {arm: summarise(table) for arm, table in tables.items()},
         "rom_nav_minus_rom_hum": contrast(tables["rom_nav"], tables["rom_hum"]),
     }

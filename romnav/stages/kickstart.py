@@ -22,9 +22,7 @@ def run(stage: Stage, task: TaskSettings, kickstart: KickstartSettings) -> Metri
     inputs = [*sorted(tiles.iterdir()), teacher, walker, gaits]
     checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [task, kickstart], inputs)
     policy, atlas = load_policy(teacher), Atlas(read_scenes(tiles))
-    curves = train_on_g1(
-        policy, atlas, Walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log
-    )
+    curves = train_on_g1(policy, atlas, Walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log)
     policy.trained_with["walker"] = file_digest(walker)
     policy.save(stage.out / "policy.safetensors")
     write_csv(stage.out / "curves.csv", curves)

@@ -17,8 +17,7 @@ from romnav.stages.stage import Metrics, Stage
 def run(stage: Stage, nav_report: ReportSettings) -> Metrics:
     data, out = stage.data, stage.out
     metrics = {
-        name: json.loads((data / name / "metrics.json").read_bytes())
-        for name in ("walker", "encoders", "evaluate")
+        name: json.loads((data / name / "metrics.json").read_bytes()) for name in ("walker", "encoders", "evaluate")
     }
     benchmark = read_benchmark(data / "tiles/benchmark")
     outcomes = {
@@ -27,9 +26,7 @@ def run(stage: Stage, nav_report: ReportSettings) -> Metrics:
         if "expert" not in arm
     }
     plot_routes(out / "routes.png", benchmark, outcomes, nav_report.routes)
-    plot_curves(
-        out / "curves.png", {name: read_csv(data / name / "curves.csv") for name in ("rom", "kickstart")}
-    )
+    plot_curves(out / "curves.png", {name: read_csv(data / name / "curves.csv") for name in ("rom", "kickstart")})
     examples = {
         name: read_table(data / f"encoders/{name}-examples.parquet", "decoded examples")[0]
         for name in metrics["encoders"]
@@ -44,6 +41,4 @@ def run(stage: Stage, nav_report: ReportSettings) -> Metrics:
     ]
     write_page(out / "index.html", metrics, footage, out / "video.mp4", pictures)
     print(markdown_table(metrics["evaluate"]["arms"]), f"\nThe report is {out / 'index.html'}", sep="\n")
-    return {
-        arm: {group: row[group]["sr120"] for group in row} for arm, row in metrics["evaluate"]["arms"].items()
-    }
+    return {arm: {group: row[group]["sr120"] for group in row} for arm, row in metrics["evaluate"]["arms"].items()}

@@ -18,9 +18,7 @@ from romnav.world.store import read_scenes
 def run(stage: Stage, task: TaskSettings, rom: RomSettings) -> Metrics:
     tiles = stage.data / "tiles/train"
     files = {name: stage.data / f"encoders/{name}.safetensors" for name in RigSettings.model_fields}
-    checkpoint = Checkpoint(
-        stage.checkpoints, Path(__file__), [task, rom], [*sorted(tiles.iterdir()), *files.values()]
-    )
+    checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [task, rom], [*sorted(tiles.iterdir()), *files.values()])
     encoders = {name: load_encoder(file) for name, file in files.items()}
     policy, curves = train_rom(Atlas(read_scenes(tiles)), encoders, task, rom, checkpoint, stage.log)
     policy.trained_with = {name: file_digest(file) for name, file in files.items()}

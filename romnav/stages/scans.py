@@ -44,9 +44,7 @@ def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
             pixels[sensor] += np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
 
     classes = ["no_return", *(label.name.lower() for label in Label)]
-    shares = {
-        sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()
-    }
+    shares = {sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()}
     write_csv(
         stage.out / "classes.csv",
         [{"class": name, **{sensor: shares[sensor][name] for sensor in shares}} for name in classes],

@@ -16,8 +16,7 @@ def run(stage: Stage, walker: WalkerSettings) -> Metrics:
     with atomic(stage.out / "walker.safetensors") as copy:
         shutil.copyfile(walker.weights, copy)
     by_rise = [
-        {"rise": rise, **climb_stairs(network, walker.physics, walker.trials // 4 + 1, 0, rise=rise)}
-        for rise in RISES
+        {"rise": rise, **climb_stairs(network, walker.physics, walker.trials // 4 + 1, 0, rise=rise)} for rise in RISES
     ]
     write_csv(stage.out / "by_rise.csv", by_rise)
     return evaluate_walker(network, walker.physics, walker.trials, seed=0)

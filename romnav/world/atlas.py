@@ -15,9 +15,7 @@ class Atlas:
         self.scenes = scenes
         self.solids = gather_solids([scene.shapes for scene in scenes])
         self.graphs = gather_graphs([scene.nodes for scene in scenes])
-        for scene, nodes in zip(
-            scenes, np.split(self.graphs.nodes, self.graphs.first_node[1:-1]), strict=True
-        ):
+        for scene, nodes in zip(scenes, np.split(self.graphs.nodes, self.graphs.first_node[1:-1]), strict=True):
             scene.nodes = nodes  # one copy, not two
 
     @cached_property

@@ -30,11 +30,6 @@ def ramp(length: float, height: float, width: float) -> np.ndarray:
 
 def railing(start: Vector, end: Vector) -> np.ndarray:
     """Two thin rails and their end posts, above the line between two floor points."""
-    rails = [
-        rod(Label.OBSTACLE, np.add(start, up), np.add(end, up), 0.025) for up in ((0, 0, 0.45), (0, 0, 0.9))
-    ]
-    posts = [
-        rod(Label.OBSTACLE, np.add(foot, (0, 0, -0.2)), np.add(foot, (0, 0, 0.9)), 0.025)
-        for foot in (start, end)
-    ]
+    rails = [rod(Label.OBSTACLE, np.add(start, up), np.add(end, up), 0.025) for up in ((0, 0, 0.45), (0, 0, 0.9))]
+    posts = [rod(Label.OBSTACLE, np.add(foot, (0, 0, -0.2)), np.add(foot, (0, 0, 0.9)), 0.025) for foot in (start, end)]
     return np.concatenate(rails + posts)

@@ -32,9 +32,7 @@ def find_footing(shapes: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _find(
-    solids: Solids, low: np.ndarray, high: np.ndarray, first: np.ndarray, last: np.ndarray
-) -> np.ndarray:
+def _find(solids: Solids, low: np.ndarray, high: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
     found = []
     for row in range(first[0], last[0] + 1):
         for column in range(first[1], last[1] + 1):
@@ -42,11 +40,7 @@ def _find(
             start, stop = members_at(solids, 0, x, y)
             for member in range(start, stop):
                 top = _exposed_top(solids, member, start, stop, x, y)
-                if (
-                    top > -FAR
-                    and _body_fits(solids, low, high, x, y, top)
-                    and _ground_extends(solids, x, y, top)
-                ):
+                if top > -FAR and _body_fits(solids, low, high, x, y, top) and _ground_extends(solids, x, y, top):
                     found.append((float(row), float(column), top, float(solids.members[member])))
     return np.array(found).reshape(-1, 4)
 
@@ -60,9 +54,7 @@ def _exposed_top(solids: Solids, member: int, start: int, stop: int, x: float, y
         return -FAR
     for other in range(start, stop):
         other_bottom, other_top = vertical_span(solids.shapes[solids.members[other]], x, y)
-        covers = other_top > top + 1e-4 or (
-            other_top > top - 1e-4 and other < member
-        )  # one of equal tops counts
+        covers = other_top > top + 1e-4 or (other_top > top - 1e-4 and other < member)  # one of equal tops counts
         if covers and other_bottom <= min(other_top, top + HEADROOM):
             return -FAR
     return top
@@ -93,9 +85,7 @@ def _body_fits(solids: Solids, low: np.ndarray, high: np.ndarray, x: float, y: f
             bottom, top = z + STEP + RADIUS, z + HEADROOM - RADIUS
             for _ in range(12):  # the distance to a convex shape is convex along the capsule's axis
                 third = (top - bottom) / 3
-                lower = distance(
-                    solids.shapes[index], local_point(solids.shapes[index], (x, y, bottom + third))
-                )
+                lower = distance(solids.shapes[index], local_point(solids.shapes[index], (x, y, bottom + third)))
                 upper = distance(solids.shapes[index], local_point(solids.shapes[index], (x, y, top - third)))
                 if min(lower, upper) < RADIUS - 1e-3:
                     return False

@@ -37,9 +37,7 @@ def into_frame(axes: Any, vector: Any) -> Triple:
 @helper
 def local_point(shape: Any, point_w: Any) -> Triple:
     centre = shape.centre
-    return into_frame(
-        shape.rotation, (point_w[0] - centre[0], point_w[1] - centre[1], point_w[2] - centre[2])
-    )
+    return into_frame(shape.rotation, (point_w[0] - centre[0], point_w[1] - centre[1], point_w[2] - centre[2]))
 
 
 @helper
@@ -55,11 +53,7 @@ def _round_span(origin: Triple, direction: Triple, radius: float) -> Span:
     inverse = np.float32(1) / max(dot(direction, direction), _TINY)
     middle = -dot(origin, direction) * inverse
     # Going by the closest point avoids the cancellation of the textbook discriminant on far, thin shapes.
-    x, y, z = (
-        origin[0] + middle * direction[0],
-        origin[1] + middle * direction[1],
-        origin[2] + middle * direction[2],
-    )
+    x, y, z = (origin[0] + middle * direction[0], origin[1] + middle * direction[1], origin[2] + middle * direction[2])
     depth = radius * radius - (x * x + y * y + z * z)
     reach = math.sqrt(max(depth, ZERO) * inverse) if depth >= ZERO else -FAR
     return middle - reach, middle + reach
@@ -74,9 +68,7 @@ def _overlap(first: Span, second: Span) -> Span:
 def span(kind: int, half: Any, origin: Triple, direction: Triple) -> Span:
     between_ends = _slab_span(origin[2], direction[2], half[2])
     if kind == Kind.BOX:
-        sides = _overlap(
-            _slab_span(origin[0], direction[0], half[0]), _slab_span(origin[1], direction[1], half[1])
-        )
+        sides = _overlap(_slab_span(origin[0], direction[0], half[0]), _slab_span(origin[1], direction[1], half[1]))
         return _overlap(sides, between_ends)
     tube = _round_span((origin[0], origin[1], ZERO), (direction[0], direction[1], ZERO), half[0])
     enter, leave = _overlap(tube, between_ends)
@@ -101,9 +93,7 @@ def distance(shape: Any, point: Triple) -> float:
     half = shape.half
     past_end = max(abs(point[2]) - half[2], 0.0)
     if shape.kind == Kind.BOX:
-        return math.sqrt(
-            max(abs(point[0]) - half[0], 0.0) ** 2 + max(abs(point[1]) - half[1], 0.0) ** 2 + past_end**2
-        )
+        return math.sqrt(max(abs(point[0]) - half[0], 0.0) ** 2 + max(abs(point[1]) - half[1], 0.0) ** 2 + past_end**2)
     off_axis = math.sqrt(point[0] ** 2 + point[1] ** 2)
     if shape.kind == Kind.CYLINDER:
         return math.sqrt(max(off_axis - half[0], 0.0) ** 2 + past_end**2)

@@ -9,9 +9,7 @@ import numpy as np
 from romnav.core.jit import helper, kernel
 from romnav.world.footing import CELL, STEP
 
-WAYS = np.array(
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)]
-)  # four sides, then corners
+WAYS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])  # four sides, then corners
 NODE = np.dtype(
     [
         ("position", "f4", 3),

@@ -28,9 +28,7 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
         raise RomnavError(f"{path} has {len(shapes):,} shapes; the limit is {MOST_SHAPES:,}")
     corners = np.concatenate(bounds(shapes))
     if not np.abs(corners).max() <= FARTHEST:
-        raise RomnavError(
-            f"{path} has a shape that is not within {FARTHEST:g} m of the origin; is it in metres?"
-        )
+        raise RomnavError(f"{path} has a shape that is not within {FARTHEST:g} m of the origin; is it in metres?")
     width, depth, _ = np.ptp(corners, axis=0)
     if width * depth > LARGEST_PLAN:
         raise RomnavError(f"{path} covers {width:.0f} × {depth:.0f} m; the limit is {LARGEST_PLAN:,.0f} m²")

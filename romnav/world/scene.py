@@ -79,6 +79,4 @@ class Scene:
     def geodesic(self, start_xyz: Vector, goal_xyz: Vector) -> float:
         """Metres that a G1 must walk between two floor points; inf when it cannot."""
         start, goal = self.node_near(start_xyz), self.node_near(goal_xyz)
-        return (
-            np.inf if start is None or goal is None else float(geodesics(self.nodes, np.array(goal))[start])
-        )
+        return np.inf if start is None or goal is None else float(geodesics(self.nodes, np.array(goal))[start])

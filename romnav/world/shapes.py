@@ -35,9 +35,7 @@ SHAPE = np.dtype(
 )
 
 
-def shape(
-    kind: Kind, label: Label, centre: Vector, half: Vector, rotation: np.ndarray | None = None
-) -> np.ndarray:
+def shape(kind: Kind, label: Label, centre: Vector, half: Vector, rotation: np.ndarray | None = None) -> np.ndarray:
     """An array of one shape. Join such arrays with `np.concatenate`."""
     return np.array([(centre, half, np.eye(3) if rotation is None else rotation, kind, label)], SHAPE)
 

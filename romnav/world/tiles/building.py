@@ -33,9 +33,7 @@ def building(rng: np.random.Generator) -> np.ndarray:
             floor = [part for rect in floor for part in rect.without(Rect.around(opening[None]))]
         parts = [rect.block(Label.GROUND, -SLAB, 0) for rect in floor]
         parts += [part for well in rising for part in (well.steps, well.guards)]
-        parts += [
-            placed(well.end_guard, (0, 0, -height)) for well in arriving if not any(well is r for r in rising)
-        ]
+        parts += [placed(well.end_guard, (0, 0, -height)) for well in arriving if not any(well is r for r in rising)]
         keep_free = [_footprint(well) for well in rising + arriving]
         parts += _partition(rng, outline, height - SLAB, keep_free, largest=rng.uniform(90, 180))
         parts += clutter(rng, outline, 0, rng.uniform(0.03, 0.08), keep_free)
@@ -47,9 +45,7 @@ def _footprint(well: Stairwell) -> Rect:
     return Rect.around(np.concatenate([well.openings, well.aprons])).grown(WALL)
 
 
-def _place_stairwells(
-    rng: np.random.Generator, outline: Rect, height: float, storeys: int
-) -> list[list[Stairwell]]:
+def _place_stairwells(rng: np.random.Generator, outline: Rect, height: float, storeys: int) -> list[list[Stairwell]]:
     """For each storey, the stairwells that rise from it. Some stand on top of the one below."""
     wells: list[list[Stairwell]] = [[] for _ in range(storeys)]
     for storey in range(storeys - 1):
@@ -59,9 +55,7 @@ def _place_stairwells(
         for _ in range(200):
             if len(wells[storey]) >= wanted:
                 break
-            well = random_stairwell(rng, height).placed(
-                (*outline.random_point(rng), 0), rng.integers(4) * np.pi / 2
-            )
+            well = random_stairwell(rng, height).placed((*outline.random_point(rng), 0), rng.integers(4) * np.pi / 2)
             footprint = _footprint(well)
             if outline.holds(footprint) and not footprint.meets(map(_footprint, below + wells[storey])):
                 wells[storey].append(well)

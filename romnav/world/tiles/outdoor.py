@@ -57,9 +57,7 @@ def _flight_to(
         )
         length, flight = steps * run, staircase(steps, height / steps, run, width)
     if rng.random() < 0.4:
-        flight = np.concatenate(
-            [flight, *(railing((0, y, 0), (length, y, height)) for y in (-width / 2, width / 2))]
-        )
+        flight = np.concatenate([flight, *(railing((0, y, 0), (length, y, height)) for y in (-width / 2, width / 2))])
 
     side = float(np.linalg.norm(end - start))
     along = (end - start) / side

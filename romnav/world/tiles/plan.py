@@ -35,9 +35,7 @@ class Rect(NamedTuple):
         return Rect(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
 
     def meets(self, others: Iterable["Rect"]) -> bool:
-        return any(
-            self.x0 < x1 and x0 < self.x1 and self.y0 < y1 and y0 < self.y1 for x0, y0, x1, y1 in others
-        )
+        return any(self.x0 < x1 and x0 < self.x1 and self.y0 < y1 and y0 < self.y1 for x0, y0, x1, y1 in others)
 
     def holds(self, other: "Rect") -> bool:
         return self.x0 <= other.x0 and self.y0 <= other.y0 and other.x1 <= self.x1 and other.y1 <= self.y1

@@ -42,9 +42,7 @@ class _Builder:
 
     def slab(self, start: float, end: float) -> np.ndarray:
         return placed(
-            block(Label.GROUND, (start, -self.width / 2, -0.2), (end, self.width / 2, 0)),
-            self.position,
-            self.yaw,
+            block(Label.GROUND, (start, -self.width / 2, -0.2), (end, self.width / 2, 0)), self.position, self.yaw
         )
 
     def guard_upstairs(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
@@ -72,12 +70,7 @@ class _Builder:
         landing = block(Label.GROUND, (0, -side * width / 2, -0.2), (width, side * reach, 0))
         self.steps.append(placed(landing, self.position, self.yaw))
         self.openings.append(self.steps[-1])
-        corners = [
-            (0, -width / 2),
-            (width, -width / 2),
-            (width, reach),
-            *([] if gap is None else [(0, reach)]),
-        ]
+        corners = [(0, -width / 2), (width, -width / 2), (width, reach), *([] if gap is None else [(0, reach)])]
         for (ahead, left), (next_ahead, next_left) in itertools.pairwise(corners):
             self.guard(self.point(ahead, side * left), self.point(next_ahead, side * next_left))
         if gap is None:
@@ -91,9 +84,7 @@ def random_stairwell(rng: np.random.Generator, height: float) -> Stairwell:
     rise, run = height / steps, rng.uniform(*RUNS)
     builder = _Builder(height, rng.uniform(1.3, 2.0), walled=rng.random() < 0.5)
     entry = builder.slab(-APRON, 0)
-    end_guard = builder.guard_upstairs(
-        builder.point(0, -builder.width / 2), builder.point(0, builder.width / 2)
-    )
+    end_guard = builder.guard_upstairs(builder.point(0, -builder.width / 2), builder.point(0, builder.width / 2))
 
     form = rng.choice(["straight", "L", "switchback"])
     first = {"straight": steps, "L": int(steps * rng.uniform(0.3, 0.7)), "switchback": steps // 2}[form]
