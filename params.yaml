@@ -53,8 +53,8 @@ task:                       # shared by `rom` and `kickstart`
     arrival: 1
     time: -0.005
     loitering: -0.02
-    near_edge: -0.01
-    collision: -0.03
+    near_edge: -0.015
+    collision: -0.05
     fall: -1
     command_change: -0.003
 
@@ -62,16 +62,16 @@ rom:
   seed: 0
   network: {token_width: 32, width: 128, memory: 96}
   warm_start: true          # false is the paper's plain PPO
-  imitation_share: 0.35     # of the iterations, on the expert's loss alone
+  imitation_share: 0.15     # of the iterations, on the expert's loss alone
   expert_weight: 0.02       # of that loss, beside PPO's, afterwards
   ppo:
-    iterations: 300
+    iterations: 450
     robots: 384
     steps: 32               # per robot and iteration
     epochs: 1
     batches: 6
     learning_rate: 3e-3
-    discount: 0.99
+    discount: 0.993
     entropy: 0
 
 kickstart:
@@ -86,7 +86,7 @@ kickstart:
     epochs: 3
     batches: 3
     learning_rate: 4e-4
-    discount: 0.99
+    discount: 0.993
     entropy: 0
 
 evaluate:

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
 import json
+import math
 import os
 import sys
 from enum import StrEnum
@@ -37,6 +38,12 @@ class Joints(StrEnum):
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, help="0 is for reports; tune on another.")]
 JointCount = Annotated[Joints, Option(help="With 12, the upper body is rigid.")]
+
+
+def _not_nan(value: float) -> float:
+    if math.isnan(value):
+        raise typer.BadParameter("it is not a number")
+    return value
 
 
 def _physics(joints: Joints) -> Any:
@@ -91,8 +98,8 @@ def eval_nav(
 
 @evaluations.command("walker")
 def eval_walker(
-    rise: Annotated[float, Option(min=0.01, max=0.5, help="Of one step, in metres.")] = 0.16,
-    run: Annotated[float, Option(min=0.1, max=2.0, help="Of one step, in metres.")] = 0.3,
+    rise: Annotated[float, Option(min=0.01, max=0.5, callback=_not_nan, help="Of one step, in metres.")] = 0.16,
+    run: Annotated[float, Option(min=0.1, max=2.0, callback=_not_nan, help="Of one step, in metres.")] = 0.3,
     steps: Annotated[int, Option(min=1, max=200)] = 16,
     joints: JointCount = Joints.whole,
     policy: Annotated[Path | None, Option(help="In place of the shipped walker.")] = None,

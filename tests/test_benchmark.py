@@ -13,7 +13,7 @@ def benchmark():
 
 
 def test_the_episodes_are_frozen(benchmark):
-    assert benchmark.digest() == "DIGEST"
+    assert benchmark.digest() == "b4913c8b54810c75"
 
 
 @pytest.mark.parametrize("count", [256, 1024])

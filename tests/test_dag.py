@@ -30,7 +30,8 @@ def test_a_stage_declares_the_code_that_it_imports_and_no_more(root, declared, s
 
 
 def test_the_import_scan_finds_what_python_loads(root):
-    program = "import sys, romnav.stages.kickstart; print(*(m.__file__ for n, m in sys.modules.items() if n[:7] == 'romnav.'), sep='\\n')"
+    files = "(module.__file__ for name, module in sys.modules.items() if name.startswith('romnav.'))"
+    program = f"import sys, romnav.stages.kickstart; print(*{files}, sep=chr(10))"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True, cwd=root).splitlines()
     expected = set(map(str, source_files(root / "romnav/stages/kickstart.py")))
     assert {file for file in loaded if not file.endswith("__init__.py")} == expected

@@ -29,14 +29,7 @@ def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project, tmp_path):
         tmp_path / "calls",
     )
     project.run(*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *trace, *stage("scans"))
-    calls = (tmp_path / "calls").read_text().splitlines()
-    # Binding port 0 only asks the kernel for a free number.
-    addresses = {
-        found
-        for call in calls
-        if "port=htons(0)" not in call
-        for found in re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', call)
-    }
+    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', (tmp_path / "calls").read_text()))
     assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 

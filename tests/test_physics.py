@@ -76,7 +76,6 @@ def test_a_robot_moves_the_same_alone_as_in_a_batch_and_not_at_all_when_inactive
     assert batch.robots[2] == start
 
 
-def test_a_nan_target_is_named(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # MuJoCo leaves a log of its warning
-    with pytest.raises(RomnavError, match="NaN or infinity in the joint targets"):
+def test_a_nan_target_is_named():
+    with pytest.raises(RomnavError, match="NaN or infinity in the physics' `joint targets`"):
         stand_in([FLOOR]).step(REST * np.nan)

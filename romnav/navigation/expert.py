@@ -15,6 +15,7 @@ from romnav.world.wavefront import KEEP_CLEAR, lower_side, slowness
 STRIDE = CELL / 2  # m between the points at which the route is traced
 NEAREST_LOOK, FARTHEST_LOOK = 0.5, 1.2  # m ahead: at an edge, and in the open
 ROOM = 1.8  # m of open ground ahead, from which it turns at full speed
+CRAMPED = 0.7  # m of it, below which it does not change its mind about a turn
 TURN_GAIN = 2.0  # 1/s
 
 
@@ -71,14 +72,15 @@ def room_ahead(pose: Any, nodes: np.ndarray) -> float:
 
 
 @helper
-def expert_command(command: np.ndarray, ahead: float, left: float, room: float, cost: float) -> None:
-    """Where there is room it turns in an arc, not on the spot.
+def expert_command(command: np.ndarray, way: np.ndarray, room: float, cost: float, last_turn: float) -> None:
+    """Steer along `way`, in a manner that a learner without the map can copy.
 
-    A learner that cannot tell which way the route goes imitates the mean over all ways. If most of those
-    stopped to turn, it would stand still just where it ought to explore.
+    A learner that cannot tell where the route goes imitates the mean over all ways, and must not be left
+    standing by that. So the expert turns in an arc where there is room, and holds to its last turn where not.
     """
-    bearing = math.atan2(left, ahead)
+    bearing = math.atan2(way[1], way[0])
+    turning = last_turn if room < CRAMPED and abs(bearing) > math.pi / 2 else bearing
     arc_speed = min(max(room - 0.5, 0.0) / (ROOM - 0.5), max(cost - 1.5, 0.0) / 3, 1.0)
-    wanted = max(max(math.cos(bearing), 0.0) ** 3, arc_speed), 0.5 * math.sin(bearing), TURN_GAIN * bearing
+    wanted = max(max(math.cos(bearing), 0.0) ** 3, arc_speed), 0.5 * math.sin(bearing), math.copysign(TURN_GAIN * bearing, turning)
     for axis in range(3):
         command[axis] = min(max(wanted[axis], g1.COMMAND_LOW[axis]), g1.COMMAND_HIGH[axis])

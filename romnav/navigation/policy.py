@@ -33,10 +33,9 @@ class Policy(nn.Module):
         self.trained_with: dict[str, str] = {}  # hashes of the encoders' files, and of the walker's if there was one
 
     def require_walker(self, walker: Path) -> None:
-        if self.trained_with.get("walker", file_digest(walker)) != file_digest(walker):
-            raise RomnavError(
-                f"the policy was trained with the walker {self.trained_with['walker']}, but {walker} is {file_digest(walker)}"
-            )
+        given = file_digest(walker)
+        if (needed := self.trained_with.get("walker", given)) != given:
+            raise RomnavError(f"the policy was trained with the walker {needed}, but {walker} is {given}")
 
     def save(self, path: Path) -> None:
         encoders = {name: describe_encoder(encoder) for name, encoder in self.encoders.items()}

@@ -65,7 +65,7 @@ class Navigation:
 
     def map_facts(self) -> np.ndarray:
         facts = np.empty(len(self.poses), MAP_FACTS)
-        _consult_map(facts, self.poses, self._guides, self.atlas.graphs)
+        _consult_map(facts, self.poses, self.commands, self._guides, self.atlas.graphs)
         return facts
 
     def observe(self, active: np.ndarray) -> TensorDict:
@@ -96,13 +96,12 @@ def _spread_guides(
 
 
 @kernel
-def _consult_map(facts: np.ndarray, poses: np.ndarray, guides: np.ndarray, graphs: Graphs) -> None:
+def _consult_map(facts: np.ndarray, poses: np.ndarray, commands: np.ndarray, guides: np.ndarray, graphs: Graphs) -> None:
     for i, pose in enumerate(poses):
-        nodes = graphs.nodes[graphs.first_node[pose.scene] :]
-        ahead, left = look_ahead(pose, nodes, guides[i])
-        facts[i].cost_to_go, facts[i].clearance = (cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance)
-        facts[i].look_ahead[:] = ahead, left
-        expert_command(facts[i].expert, ahead, left, room_ahead(pose, nodes), facts[i].cost_to_go)
+        fact, nodes = facts[i], graphs.nodes[graphs.first_node[pose.scene] :]
+        fact.cost_to_go, fact.clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance
+        fact.look_ahead[:] = look_ahead(pose, nodes, guides[i])
+        expert_command(fact.expert, fact.look_ahead, room_ahead(pose, nodes), fact.cost_to_go, commands[i, 2])
 
 
 @kernel

@@ -18,6 +18,8 @@ from romnav.navigation.task import Navigation
 from romnav.perception.vae import Encoder
 from romnav.world.atlas import Atlas
 
+PPO_RATE = 0.45  # of the rate for imitation
+
 
 def _expert(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
     return observations["expert"], torch.tensor(FIRST_STD)
@@ -40,11 +42,11 @@ def train_rom(
 
     def schedule(done: float) -> None:
         """DAgger first: the policy drives, and the expert labels. Then PPO, with a little of that loss."""
-        imitating = settings.warm_start and done < settings.imitation_share
-        ppo.ppo_weight = float(not imitating)
-        ppo.guide_weight = 1.0 if imitating else settings.expert_weight * settings.warm_start
-        ppo.learning_rate = settings.ppo.learning_rate * (
-            1.0 if imitating else float(np.interp(done, [0.5, 1], [0.4, 0.03]))
-        )
+        if settings.warm_start and done < settings.imitation_share:
+            ppo.ppo_weight, ppo.guide_weight, ppo.learning_rate = 0.0, 1.0, settings.ppo.learning_rate
+        else:
+            fading = float(np.interp(done, [0.5, 1], [1, 0.05]))
+            ppo.ppo_weight, ppo.guide_weight = 1.0, settings.warm_start * settings.expert_weight * max(fading, 0.3)
+            ppo.learning_rate = PPO_RATE * settings.ppo.learning_rate * fading
 
     return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)

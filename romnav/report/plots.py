@@ -57,7 +57,8 @@ def plot_curves(path: Path, runs: dict[str, Columns]) -> None:
                     curves["samples"] / 1e6, curves[name], linewidth=1, label=name.split("/")[-1].replace("_", " ")
                 )
             axes.set(title=f"{run}: {title}", xlabel="million samples")
-            axes.legend(frameon=False)
+            if axes.lines:  # a very short run may have ended no episode
+                axes.legend(frameon=False)
             axes.grid(alpha=0.3)
     figure.savefig(path, dpi=90)
 

@@ -84,7 +84,8 @@ def _shade(
             light = 0.74 + 0.3 * dot(normal, SUN)
             if shapes[hit].label == Label.GROUND and normal[2] > 0.9:
                 light *= 1 - 0.05 * ((math.floor(x) + math.floor(y)) % 2)  # a chequer of 1 m squares
-            if (off_target := (x - target[0]) ** 2 + (y - target[1]) ** 2) < 0.1 and abs(z - target[2]) < 1:
+            off_target = (x - target[0]) ** 2 + (y - target[1]) ** 2
+            if off_target < 0.1 and abs(z - target[2]) < 1:
                 light *= 0.75 + 2.5 * off_target
             for channel in range(3):
                 view.colour[row, column, channel] = colours[hit, channel] * light

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 from mujoco.rollout import Rollout
 
-from romnav.core.errors import RomnavError
+from romnav.core.finite import require_finite
 from romnav.core.frames import yaw_quats
 from romnav.core.jit import threads
 from romnav.robot import g1
@@ -81,6 +81,7 @@ class Physics:
 
     def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
         """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
+        require_finite({"joint targets": leg_targets}, "physics'")  # MuJoCo would use zeros, and go on
         self.targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
         chosen = slice(None) if active is None else active
         models = self.models if active is None else [self.models[robot] for robot in active]
@@ -95,9 +96,7 @@ class Physics:
             sensordata=readings,
             skip_checks=True,
         )
-        if not np.isfinite(path[:, -1]).all():
-            source = "MuJoCo's state" if np.isfinite(leg_targets).all() else "the joint targets"
-            raise RomnavError(f"NaN or infinity in {source}")
+        require_finite({"state": path[:, -1]}, "physics'")
         self.state[chosen], self._readings[chosen] = path[:, -1], readings
         self._report()
 

@@ -33,7 +33,10 @@ class Fan(NamedTuple):
 
 
 def make_fan(directions: np.ndarray) -> Fan:
-    """`directions` [rows, columns, 3] are unit vectors. Rows run from the highest z down; each column has one azimuth, falling."""
+    """`directions` [rows, columns, 3] are unit vectors.
+
+    Rows run from the highest z down. Each column has one azimuth, which falls from left to right.
+    """
     rows, columns, _ = directions.shape
     padded = np.pad(directions, ((0, -rows % BAND), (0, 0), (0, 0)), "edge").astype(np.float32)
     banded = padded.reshape(-1, BAND, columns, 3).transpose(3, 0, 2, 1).reshape(3, -1, columns * BAND)

@@ -28,6 +28,7 @@ def launch(name: str, profile: str) -> None:
     data = Path("data", profile).resolve()
     with tracked(f"romnav-{profile}", name, params.model_dump(include=set(settings))) as run:
         stage = Stage(data, data / name, data / "checkpoints" / name, run.log)
+        stage.out.mkdir(parents=True, exist_ok=True)
         metrics = import_module(f"romnav.stages.{name}").run(stage, **settings)
         write_json(stage.out / "metrics.json", metrics)
         run.log({"result": metrics, "seconds": time.monotonic() - started})

@@ -42,11 +42,10 @@ class Params(Settings):
 
 
 def load_params(profile: str, project: Path = Path()) -> Params:
-    profiles = {file.stem: file for file in sorted((project / "configs").glob("*.yaml"))}
+    folder = (project / "configs").resolve()
+    profiles = {file.stem: file for file in sorted(folder.glob("*.yaml"))}
     if profile not in profiles:
-        raise RomnavError(
-            f"there is no profile {profile!r} in {(project / 'configs').resolve()}; found: {', '.join(profiles) or 'none'}"
-        )
+        raise RomnavError(f"there is no profile {profile!r} in {folder}; found: {', '.join(profiles) or 'none'}")
     params = load_settings(Params, project / "params.yaml", profiles[profile])
     if params.profile != profile:  # DVC would otherwise watch another profile's folder
         raise RomnavError(f"{profiles[profile]} must say `profile: {profile}`")

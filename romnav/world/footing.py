@@ -33,7 +33,7 @@ def find_footing(shapes: np.ndarray) -> np.ndarray:
 
 @kernel
 def _find(solids: Solids, low: np.ndarray, high: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    found = []
+    found = [0.0][:0]  # an empty list that Numba can type
     for row in range(first[0], last[0] + 1):
         for column in range(first[1], last[1] + 1):
             x, y = (row + 0.5) * CELL + _OFF_SEAM, (column + 0.5) * CELL + _OFF_SEAM / 2
@@ -41,7 +41,7 @@ def _find(solids: Solids, low: np.ndarray, high: np.ndarray, first: np.ndarray, 
             for member in range(start, stop):
                 top = _exposed_top(solids, member, start, stop, x, y)
                 if top > -FAR and _body_fits(solids, low, high, x, y, top) and _ground_extends(solids, x, y, top):
-                    found.append((float(row), float(column), top, float(solids.members[member])))
+                    found.extend([float(row), float(column), top, float(solids.members[member])])
     return np.array(found).reshape(-1, 4)
 
 

@@ -59,8 +59,8 @@ def _planes_to_slabs(shapes: np.ndarray, is_plane: np.ndarray) -> None:
     for index in np.flatnonzero(is_plane):
         plane = shapes[index]
         axes, drawn = plane["rotation"], plane["half"][:2].copy()
-        corners = (np.concatenate([low, high]) - plane["centre"]) @ axes[:, :2] if len(low) else np.zeros((1, 2))
-        first = np.where(drawn > 0, np.minimum(corners.min(axis=0), -drawn), corners.min(axis=0) - PLANE_MARGIN)
-        last = np.where(drawn > 0, np.maximum(corners.max(axis=0), drawn), corners.max(axis=0) + PLANE_MARGIN)
+        corners = np.vstack([(np.concatenate([low, high]) - plane["centre"]) @ axes[:, :2], drawn, -drawn])
+        margin = np.where(drawn > 0, 0, PLANE_MARGIN)
+        first, last = corners.min(axis=0) - margin, corners.max(axis=0) + margin
         plane["centre"] += axes @ (*(first + last) / 2, -PLANE_THICKNESS / 2)
         plane["half"] = *(last - first) / 2, PLANE_THICKNESS / 2
