@@ -19,11 +19,12 @@ from romnav.world.wavefront import geodesics
 
 TILES_PER_KIND = 24
 LONGEST = 30.0  # m of geodesic
-SAME, ANY, ONE_STOREY, TWO_STOREYS = ((-1, LEVEL), (LEVEL, np.inf), (2.5, 3.2), (5.1, np.inf))  # m of climb or descent
+Change = tuple[float, float]  # of height between start and goal, up or down: more than, and at most (m)
+SAME, ANY, ONE_STOREY, TWO_STOREYS = (-1.0, LEVEL), (LEVEL, np.inf), (2.5, 3.2), (5.1, np.inf)
 TRIAL = np.dtype([*EPISODE.descr, ("geodesic", "f8"), ("climb", "f8")])
 
 # For each kind of tile: the shortest geodesic, and the changes of height that its episodes take in turn.
-RECIPES = {
+RECIPES: dict[str, tuple[float, list[Change]]] = {
     "outdoor": (12.0, [ANY, SAME, ANY]),
     "room": (4.0, [SAME]),
     "building": (12.0, [ONE_STOREY, TWO_STOREYS, ONE_STOREY, SAME, ONE_STOREY, TWO_STOREYS, ONE_STOREY]),
@@ -62,17 +63,18 @@ def make_benchmark(seed: int, episodes: int) -> Benchmark:
 
 def benchmark_in(scene: Scene, seed: int, episodes: int) -> Benchmark:
     """Episodes in a user's scene. Every second goal is on another level, if the scene has one within reach."""
-    trials, wishes = [], [[(4.0, SAME), (1.0, SAME)], [(1.0, ANY), (4.0, SAME), (1.0, SAME)]]
+    trials = []
     for episode in range(episodes):
         rng = generator(seed, "own scene", episode)
-        if not (trial := next(filter(None, (_draw(scene, *wish, rng) for wish in wishes[episode % 2])), None)):
+        across = _draw(scene, 1.0, ANY, rng) if episode % 2 else None
+        if not (trial := across or _draw(scene, 4.0, SAME, rng) or _draw(scene, 1.0, SAME, rng)):
             raise RomnavError("the scene has no start and goal that are a metre apart, with room for a G1 to stand")
         trials.append((0, *trial))
     return Benchmark([scene], np.array(trials, TRIAL))
 
 
 def _draw(
-    scene: Scene, shortest: float, change: tuple[float, float], rng: np.random.Generator
+    scene: Scene, shortest: float, change: Change, rng: np.random.Generator
 ) -> tuple[int, float, int, float, float] | None:
     places = np.flatnonzero(scene.standing_room)
     heights = scene.nodes["position"][places, 2]

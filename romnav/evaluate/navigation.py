@@ -75,5 +75,5 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
         "fell": poses["fallen"].copy(),
         "collided": collided,
     }
-    trails = np.float32(trail)
+    trails = np.array(trail, np.float32)
     return Outcomes(episodes, [trails[: task.steps[robot] + 1, robot] for robot in range(count)])

@@ -37,7 +37,9 @@ class Embree:
             else:
                 parts.append(trimesh.creation.capsule(2 * half_length, radius, (16, 16), pose))
         self._scene = rtcore_scene.EmbreeScene()
-        mesh_construction.TriangleMesh(self._scene, np.float32(trimesh.util.concatenate(parts).triangles))
+        mesh_construction.TriangleMesh(
+            self._scene, np.concatenate([part.triangles for part in parts], dtype=np.float32)
+        )
 
     def ranges(self, origins: np.ndarray, directions: np.ndarray) -> np.ndarray:
         """Both are float32 [rays, 3]. A miss gives a huge range."""

@@ -23,7 +23,7 @@ class Muon(torch.optim.Adam):
             group["lr"] = rate
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         for matrix in self._matrices:
             if matrix.grad is None:
                 continue

@@ -50,7 +50,7 @@ class WalkerEnv:
         self.curriculum = np.zeros((count, 2), np.int64)  # each robot's level going up, and going down
         self.commands = np.zeros((count, 3))
         self._pilots, self._episodes = np.zeros(count, PILOT), np.zeros(count, EPISODE)
-        self._weights = np.float32([getattr(settings.rewards, name) for name in TERMS.names or ()])
+        self._weights = np.array([weight for _, weight in settings.rewards], np.float32)
         self._streams = streams(rng, count)
         self._reset(np.arange(count))
         self._observations = self._observe()

@@ -59,7 +59,7 @@ def record_gaits(walker: Walker, settings: GaitSettings) -> tuple[Columns, np.nd
     states["position_w"] = np.outer(states["position_w"][:, 2] - under_pelvis, (0, 0, 1))
     states = _turned(states, -yaw) if len(states) else states
     library = {name: states[name] for name in _MOTION} | columns_of(gaits)
-    return library | {"profile": np.float32(ground - under_pelvis[:, None])}, crossed
+    return library | {"profile": (ground - under_pelvis[:, None]).astype(np.float32)}, crossed
 
 
 def write_gaits(path: Path, library: Columns) -> None:

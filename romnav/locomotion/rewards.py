@@ -13,7 +13,8 @@ from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
 CLEARANCE = 0.08  # m at mid-swing
-STAIR_SPEED = 0.75  # m/s: one tread a step. On stairs, faster commands are rewarded for this speed.
+TOE_REACH = 0.14  # m ahead of the ankle
+STAIR_SPEEDS = (0.4, 0.75)  # m/s. On stairs the footing sets the pace: any of these will do, up to the command.
 HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
 
 
@@ -24,7 +25,8 @@ def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float,
     on_stairs = False
     for point in range(1, ground.around.shape[1]):
         on_stairs |= abs(ground.around[1, point] - ground.around[1, point - 1]) > 0.07
-    return (min(command[0], STAIR_SPEED) if on_stairs else command[0]) - forward, command[1] - left
+    wanted = min(command[0], max(forward, STAIR_SPEEDS[0]), STAIR_SPEEDS[1]) if on_stairs else command[0]
+    return wanted - forward, command[1] - left
 
 
 @helper
@@ -42,18 +44,22 @@ def ground_to_clear(robot: Any, ground: Any, foot: int, progress: float) -> floa
 def swing_clearance(robot: Any, ground: Any, foot: int, progress: float) -> float:
     """Follow a half sine above the highest ground under and just ahead of the foot: sharp below, loose above."""
     highest = ground_to_clear(robot, ground, foot, progress)
-    excess = robot.sole_position_w[foot, 2] - highest - CLEARANCE * math.sin(math.pi * progress)
+    toe = robot.sole_position_w[foot, 2] - max(TOE_REACH * gravity_in(robot.sole_quat[foot])[0], 0.0)
+    excess = toe - highest - CLEARANCE * math.sin(math.pi * progress)
     return math.exp(excess / 0.05) if excess < 0 else math.exp(-((excess / 0.1) ** 2))
 
 
 @helper
 def on_edge(ground: Any, foot: int) -> bool:
-    return abs(ground.under_foot[foot, TOE] - ground.under_foot[foot, HEEL]) > 0.065
+    """Across an edge, or with the toe too close to a riser to be lifted past it."""
+    heights = ground.under_foot[foot]
+    return abs(heights[TOE] - heights[HEEL]) > 0.065 or heights[TOE + 1] - heights[TOE] > 0.065
 
 
 @helper
-def stumbling(force_w: np.ndarray) -> bool:
-    return math.hypot(force_w[0], force_w[1]) > 1.5 * abs(force_w[2]) + 10
+def stumbling(force_w: np.ndarray, in_swing: bool) -> bool:
+    sideways = math.hypot(force_w[0], force_w[1])
+    return sideways > 5 and (in_swing or sideways > abs(force_w[2]))
 
 
 @helper
@@ -91,14 +97,14 @@ def score(
     terms.feet_crossed = feet_crossed(robot)
     terms.crouch = crouch(robot)
     terms.action_change = action_change
-    terms.stumble = stumbling(robot.foot_force_w[0]) or stumbling(robot.foot_force_w[1])
     terms.foot_tilt = tilt(robot.sole_quat[0]) + tilt(robot.sole_quat[1])
 
     swing, progress = swing_side(gait), swing_progress(gait)
     terms.swing_clearance = swing_clearance(robot, ground, swing, progress)
-    terms.stance_still = terms.stance_grounded = terms.foot_on_edge = 0.0
+    terms.stance_still = terms.stance_grounded = terms.foot_on_edge = terms.stumble = 0.0
     share = 1.0 if progress < 1 else 0.5
     for foot in range(2):
+        terms.stumble += stumbling(robot.foot_force_w[foot], foot == swing and 0.25 < progress < 0.8)
         if foot != swing or progress == 1:
             slip = robot.sole_velocity_w[foot]
             terms.stance_still += share * math.exp(-(slip[0] ** 2 + slip[1] ** 2 + slip[2] ** 2) / 0.05)

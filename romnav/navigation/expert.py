@@ -81,6 +81,10 @@ def expert_command(command: np.ndarray, way: np.ndarray, room: float, cost: floa
     bearing = math.atan2(way[1], way[0])
     turning = last_turn if room < CRAMPED and abs(bearing) > math.pi / 2 else bearing
     arc_speed = min(max(room - 0.5, 0.0) / (ROOM - 0.5), max(cost - 1.5, 0.0) / 3, 1.0)
-    wanted = max(max(math.cos(bearing), 0.0) ** 3, arc_speed), 0.5 * math.sin(bearing), math.copysign(TURN_GAIN * bearing, turning)
+    wanted = (
+        max(max(math.cos(bearing), 0.0) ** 3, arc_speed),
+        0.5 * math.sin(bearing),
+        math.copysign(TURN_GAIN * bearing, turning),
+    )
     for axis in range(3):
         command[axis] = min(max(wanted[axis], g1.COMMAND_LOW[axis]), g1.COMMAND_HIGH[axis])

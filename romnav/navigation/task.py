@@ -21,7 +21,7 @@ from romnav.world.wavefront import spread
 
 ARRIVED = 0.25  # m from the goal, at which the robot is told to stop
 DROPOUT = 0.02  # share of pixels lost, besides holes and the head's shadow
-ACTION_SCALE = np.float32([1.0, 0.5, 1.0])  # command per unit of action
+ACTION_SCALE = np.array([1.0, 0.5, 1.0], np.float32)  # command per unit of action
 
 # What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
 MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
@@ -96,7 +96,9 @@ def _spread_guides(
 
 
 @kernel
-def _consult_map(facts: np.ndarray, poses: np.ndarray, commands: np.ndarray, guides: np.ndarray, graphs: Graphs) -> None:
+def _consult_map(
+    facts: np.ndarray, poses: np.ndarray, commands: np.ndarray, guides: np.ndarray, graphs: Graphs
+) -> None:
     for i, pose in enumerate(poses):
         fact, nodes = facts[i], graphs.nodes[graphs.first_node[pose.scene] :]
         fact.cost_to_go, fact.clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance

@@ -67,7 +67,9 @@ def plot_examples(path: Path, sensors: dict[str, Columns]) -> None:
     """Held-out scans beside what each VAE makes of them."""
     classes = ListedColormap(np.vstack([(0, 0, 0), COLOURS]))
     figure = Figure(figsize=(13, 7), layout="constrained")
-    for panel, (sensor, images) in zip(figure.subfigures(len(sensors)), sensors.items(), strict=True):
+    for panel, (sensor, images) in zip(
+        figure.subfigures(len(sensors), squeeze=False).flat, sensors.items(), strict=True
+    ):
         panel.suptitle(sensor)
         grid = panel.subplots(len(images["true range"]), len(images), squeeze=False)
         for column, (title, stack) in zip(grid.T, images.items(), strict=True):

@@ -27,7 +27,9 @@ def draw_tile(path: Path, scene: Scene) -> None:
         shapes = scene.shapes if scene.kind == "outdoor" else cut_away(scene.shapes, level + 0.5)
         lighter = 1 + 0.1 * (bounds(shapes)[1][:, 2] - level).clip(-2, 2)  # with height, so that terraces show
         centre = np.array([*position[:, :2].mean(axis=0), level - 2])
-        view = camera.look(shapes, COLOURS[shapes["label"]] * lighter[:, None], centre + size * np.array([-0.45, -1.05, 1.1]), centre)
+        view = camera.look(
+            shapes, COLOURS[shapes["label"]] * lighter[:, None], centre + size * np.array([-0.45, -1.05, 1.1]), centre
+        )
         perspective.imshow(view.colour.clip(0, 1))
         perspective.set_title(f"{scene.kind} at {level:.1f} m")
         perspective.axis("off")

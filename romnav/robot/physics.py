@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import mujoco
 import numpy as np
@@ -16,7 +16,8 @@ from romnav.robot.model import compile_scene, robot_spec
 from romnav.robot.settings import PhysicsSettings
 from romnav.world.shapes import Label, block
 
-_SENSED = slice(g1.STATE.fields["torso_position_w"][1] // 8, g1.STATE.fields["collided"][1] // 8)
+_FIELDS: Any = g1.STATE.fields
+_SENSED = slice(_FIELDS["torso_position_w"][1] // 8, _FIELDS["collided"][1] // 8)  # in float64s
 
 
 class Build(NamedTuple):

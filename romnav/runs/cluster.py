@@ -1,5 +1,6 @@
 """An embedded Ray that lives as long as one stage, and talks only to loopback."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -39,7 +40,7 @@ def local_ray() -> Iterator[None]:
                 num_cpus=jit.threads(),
                 object_store_memory=OBJECT_STORE,
                 include_dashboard=False,
-                logging_level="ERROR",
+                logging_level=logging.ERROR,
             )
         try:
             yield

@@ -13,7 +13,7 @@ LARGEST_ARTIFACT = 20 * 2**20  # bytes; data sets stay with DVC
 
 
 def flattened(values: Mapping[str, Any], separator: str) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in values.items():
         inner = flattened(value, separator) if isinstance(value, Mapping) else {None: value}
         flat |= {key if name is None else key + separator + name: leaf for name, leaf in inner.items()}

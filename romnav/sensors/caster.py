@@ -64,10 +64,11 @@ def _cast(
             if nears[index] < max_range:
                 shell = min(int(nears[index]), _SHELLS - 1)
                 following[index], shells[shell] = shells[shell], index
-        for index in shells:
-            while index >= 0:
-                _draw(nearest, hit, fan, shapes[index], index, position, rotation, nears[index])
-                index = following[index]
+        for head in shells:
+            drawn = head
+            while drawn >= 0:
+                _draw(nearest, hit, fan, shapes[drawn], drawn, position, rotation, nears[drawn])
+                drawn = following[drawn]
 
         for row in range(fan.rows):
             start = np.uint64(row // BAND * fan.columns * BAND + row % BAND)
@@ -89,7 +90,7 @@ def _draw(
     hit: np.ndarray,
     fan: Fan,
     shape: Any,
-    index: int,
+    index: Any,
     position: np.ndarray,
     rotation: np.ndarray,
     near: float,

@@ -14,8 +14,10 @@ from romnav.world.shapes import Kind
 
 BAND = 8  # rows: one AVX2 register of float32
 _BINS = 4096  # of azimuth, in the table that finds columns
-_CORNERS = np.float32([[1 - 2 * (corner >> axis & 1) for corner in range(8)] for axis in range(3)])
+_CORNERS = np.array([[1 - 2 * (corner >> axis & 1) for corner in range(8)] for axis in range(3)], np.float32)
 _SLACK: Any = np.float32(3e-3)  # rad; covers the error of `_azimuth`
+_ARCTAN = np.array([0.995354, -0.288679, 0.079331], np.float32)  # of x, x³ and x⁵
+_SMALLEST: Any = np.float32(1e-30)
 _PI: Any = np.float32(math.pi)
 _HALF_PI: Any = np.float32(math.pi / 2)
 
@@ -106,9 +108,9 @@ def column_bounds(fan: Fan, origin: Triple, box: Triple, forward: Triple, left: 
 @helper
 def _azimuth(x: float, y: float) -> float:
     """atan2(y, x) to 7e-4 rad, without a call or a branch."""
-    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), np.float32(1e-30))
+    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), _SMALLEST)
     square = ratio * ratio
-    angle = ratio * (np.float32(0.995354) + square * (np.float32(-0.288679) + square * np.float32(0.079331)))
+    angle = ratio * (_ARCTAN[0] + square * (_ARCTAN[1] + square * _ARCTAN[2]))
     angle = _HALF_PI - angle if abs(y) > abs(x) else angle
     angle = _PI - angle if x < 0 else angle
     return -angle if y < 0 else angle

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-LIDAR_ELEVATIONS = np.radians([52.0, -7.0])
+LIDAR_ELEVATIONS = (np.radians(52), np.radians(-7))
 ZED_MINI_VIEW = np.radians([102.0, 57.0])
 
 

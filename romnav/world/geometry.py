@@ -14,6 +14,7 @@ from romnav.world.shapes import Kind
 
 FAR: Any = np.float32(1e9)  # stands in for infinity, which compiled code may not use
 ZERO: Any = np.float32(0)
+ONE: Any = np.float32(1)
 _TINY: Any = np.float32(1e-12)
 Span = tuple[float, float]
 Triple = tuple[float, float, float]
@@ -42,7 +43,7 @@ def local_point(shape: Any, point_w: Any) -> Triple:
 
 @helper
 def _slab_span(origin: float, direction: float, half: float) -> Span:
-    inverse = np.float32(1) / (direction if abs(direction) > _TINY else _TINY)
+    inverse = ONE / (direction if abs(direction) > _TINY else _TINY)
     first, second = (-half - origin) * inverse, (half - origin) * inverse
     return min(first, second), max(first, second)
 
@@ -50,7 +51,7 @@ def _slab_span(origin: float, direction: float, half: float) -> Span:
 @helper
 def _round_span(origin: Triple, direction: Triple, radius: float) -> Span:
     """Through a sphere; with both z parts zero, through an endless cylinder."""
-    inverse = np.float32(1) / max(dot(direction, direction), _TINY)
+    inverse = ONE / max(dot(direction, direction), _TINY)
     middle = -dot(origin, direction) * inverse
     # Going by the closest point avoids the cancellation of the textbook discriminant on far, thin shapes.
     x, y, z = (origin[0] + middle * direction[0], origin[1] + middle * direction[1], origin[2] + middle * direction[2])

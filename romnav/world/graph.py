@@ -41,12 +41,13 @@ def link_nodes(footing: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def gather_graphs(scenes: Sequence[np.ndarray]) -> Graphs:
     """Index one array of nodes per scene."""
-    grids, starts = np.zeros(len(scenes), GRID), []
+    grids, starts, first_cell = np.zeros(len(scenes), GRID), [], 0
     for index, nodes in enumerate(scenes):
         cells = np.floor(nodes["position"][:, :2] / CELL).astype(np.int64)
         first = cells.min(axis=0)
         size = cells.max(axis=0) - first + 1
-        grids[index] = first, size, sum(map(len, starts))
+        grids[index] = first, size, first_cell
+        first_cell += size.prod() + 1
         counts = np.bincount((cells - first) @ (size[1], 1), minlength=size.prod())
         starts.append(np.concatenate([[0], counts.cumsum()], dtype=np.int32))
     return Graphs(np.concatenate(scenes), np.cumsum([0, *map(len, scenes)]), grids, np.concatenate(starts))

@@ -26,13 +26,14 @@ def gather_solids(scenes: Sequence[np.ndarray]) -> Solids:
     """Index one array of shapes per scene."""
     first_shape = np.cumsum([0, *map(len, scenes)])
     plans = np.zeros(len(scenes), PLAN)
-    counts, members = [], []
+    counts, members, buckets = [], [], 0
     for index, shapes in enumerate(scenes):
         low, high = (corner[:, :2] for corner in bounds(shapes))
         corner = low.min(axis=0) - np.float32(0.01)
         first, last = (((edge - corner) // BUCKET).astype(np.int64) for edge in (low - 1e-3, high + 1e-3))
         size = last.max(axis=0) + 1
-        plans[index] = corner, size, sum(map(len, counts))
+        plans[index] = corner, size, buckets
+        buckets += size.prod()
         bucket, member = _covered_buckets(first, last, size[1])
         counts.append(np.bincount(bucket, minlength=size.prod()))
         members.append(member[np.argsort(bucket, kind="stable")] + first_shape[index])
