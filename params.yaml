@@ -53,8 +53,8 @@ task:                       # shared by `rom` and `kickstart`
     arrival: 1
     time: -0.005
     loitering: -0.02
-    near_edge: -0.015
-    collision: -0.05
+    near_edge: -0.025
+    collision: -0.08
     fall: -1
     command_change: -0.003
 
@@ -65,7 +65,7 @@ rom:
   imitation_share: 0.15     # of the iterations, on the expert's loss alone
   expert_weight: 0.02       # of that loss, beside PPO's, afterwards
   ppo:
-    iterations: 450
+    iterations: 480
     robots: 384
     steps: 32               # per robot and iteration
     epochs: 1
@@ -85,7 +85,7 @@ kickstart:
     steps: 32
     epochs: 3
     batches: 3
-    learning_rate: 4e-4
+    learning_rate: 6e-4
     discount: 0.993
     entropy: 0
 
@@ -105,7 +105,7 @@ train_walker:               # its own pipeline: pipelines/walker
   fall_penalty: 1
   physics: {joints: 12, timestep: 0.01}
   ppo:
-    iterations: 3400
+    iterations: 3150
     robots: 512
     steps: 24               # per robot and iteration
     epochs: 3
@@ -124,7 +124,7 @@ train_walker:               # its own pipeline: pipelines/walker
     stance_grounded: 0.2
     foot_on_edge: -0.4
     stumble: -0.8
-    tilt: -4
+    tilt: -9
     sway: -0.02
     foot_tilt: -1
     hip_twist: -0.3

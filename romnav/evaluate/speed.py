@@ -1,10 +1,9 @@
-"""Hot paths against their peers, on one core. The two take turns, and each keeps its best time."""
+"""Hot paths against their peers, on one core. The two take turns, and each is given its median time."""
 
 import timeit
 from collections.abc import Callable
 from typing import Any
 
-import mujoco
 import numpy as np
 import torch
 from mujoco.rollout import Rollout
@@ -53,9 +52,17 @@ def run_benchmarks() -> dict[str, Result]:
         }
 
 
-def _race(ours: Callable[[], Any], peer: Callable[[], Any], work: float, unit: str, peer_name: str) -> Result:
-    times = [[timeit.timeit(runner, number=1) for runner in (ours, peer)] for _ in range(1 + ROUNDS)]
-    our_rate, peer_rate = work / np.min(times[1:], axis=0)  # the first round compiles
+def _race(
+    ours: Callable[[], Any],
+    peer: Callable[[], Any],
+    work: float,
+    unit: str,
+    peer_name: str,
+    prepare: Callable[[], Any] = lambda: None,
+) -> Result:
+    """`prepare` runs, untimed, before every turn."""
+    times = [[timeit.timeit(runner, prepare, number=1) for runner in (ours, peer)] for _ in range(1 + ROUNDS)]
+    our_rate, peer_rate = work / np.median(times[1:], axis=0)  # the first round compiles
     return {"ours": our_rate, "peer": peer_rate, "peer_name": peer_name, "unit": unit, "ratio": our_rate / peer_rate}
 
 
@@ -98,24 +105,20 @@ def _geodesic(tiles: list[Scene]) -> Result:
 
 def _against_mujoco(step: Callable[[], Any], physics: Physics, periods: int) -> Result:
     """`step` lasts `periods` control periods. Bare MuJoCo steps the same models as often, from the same states."""
-    data, rollout = mujoco.MjData(physics.models[0]), Rollout(nthread=0)
-    path = np.empty((ROBOTS, physics.substeps, physics.state.shape[1]))
+    rollout = Rollout(nthread=0)
+    batches: list[dict[str, Any]] = []
+
+    def snapshot() -> None:
+        batches[:] = [arguments for _, arguments in physics.batches()]
 
     def bare() -> None:
-        for _ in range(periods):
-            rollout.rollout(
-                physics.models,
-                [data],
-                physics.state,
-                physics.targets,
-                nstep=physics.substeps,
-                state=path,
-                skip_checks=True,
-            )
+        for arguments in batches * periods:
+            rollout.rollout(**arguments, skip_checks=True)
 
     for _ in range(100 // periods):  # get into stride
         step()
-    return _race(step, bare, ROBOTS * periods * physics.substeps / 1e3, "k physics steps/s", "bare MuJoCo")
+    work = ROBOTS * periods * physics.substeps / 1e3
+    return _race(step, bare, work, "k physics steps/s", "bare MuJoCo", snapshot)
 
 
 def _g1_step(periods: int = 10) -> Result:

@@ -36,14 +36,14 @@ def ramp_course(length: float, slope: float, width: float) -> Course:
 
 
 def yard(rng: np.random.Generator, obstacles: int) -> Course:
-    """Level ground, with things to bump into."""
-    shapes = [block(Label.GROUND, (-30, -30, -0.3), (30, 30, 0))]
+    """Level ground. With `obstacles`, it is a terrace with things to bump into and edges to fall from."""
+    half = rng.uniform(1.5, 3) if obstacles else 30
+    shapes = [block(Label.GROUND, (-half, -half, -0.3), (half, half, 0))]
     for bearing in rng.uniform(-np.pi, np.pi, obstacles):
-        crate = block(Label.OBSTACLE, (0, -rng.uniform(0.2, 2), 0), (0.4, 0.2, rng.choice([0.45, 0.75, 2])))
+        crate = block(Label.OBSTACLE, (0, -rng.uniform(0.2, 2), 0), (0.4, 0.2, rng.choice([0.35, 0.6, 2])))
         post = rod(Label.OBSTACLE, (0.2, 0, 0), (0.2, 0, 2), rng.uniform(0.03, 0.2))
-        shapes.append(
-            placed(placed(crate if rng.random() < 0.8 else post, (rng.uniform(1, 3), 0, 0)), (0, 0, 0), bearing)
-        )
+        item = placed(crate if rng.random() < 0.8 else post, (rng.uniform(0.7, 2), 0, 0))
+        shapes.append(placed(item, (0, 0, 0), bearing))
     return Course(np.concatenate(shapes), 0.0, 0.0, 0.0)
 
 

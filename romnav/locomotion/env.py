@@ -45,7 +45,7 @@ class WalkerEnv:
         self._rng = rng = generator(settings.seed, "walker")
         per_level = range(settings.courses_per_level)
         self.courses = [random_course(rng, level) for level in range(LEVELS) for _ in per_level]
-        self.courses += [yard(rng, obstacles=int(rng.choice([0, 7]))) for _ in per_level]  # as one more level
+        self.courses += [yard(rng, obstacles=int(rng.choice([0, 6, 6, 6]))) for _ in per_level]  # as one more level
         self.legs = Legs([course.shapes for course in self.courses], count, settings.physics, rng)
         self.curriculum = np.zeros((count, 2), np.int64)  # each robot's level going up, and going down
         self.commands = np.zeros((count, 3))
@@ -109,7 +109,7 @@ class WalkerEnv:
     def _assign(self, robot: int) -> tuple[int, tuple[float, float, float], float]:
         """Give the robot's pilot a task. Returns its course, and the floor point and yaw at which it starts."""
         rng, draw = self._rng, self._rng.random(3)
-        direction = UP if draw[0] < 0.52 else DOWN if draw[0] < 0.94 else ROAM
+        direction = UP if draw[0] < 0.42 else DOWN if draw[0] < 0.91 else ROAM
         level = LEVELS if direction == ROAM else self.curriculum[robot, int(direction == DOWN)]
         if level == LEVELS - 1:  # keep practising the rises that buildings really have
             level -= rng.choice([0, 0, 1, 1, 2, 3, 4])
@@ -121,6 +121,8 @@ class WalkerEnv:
             return scene, (0, 0, 0), rng.uniform(-np.pi, np.pi)
 
         start, lane = rng.uniform(-1, 1, 2) * min(course.width / 2 - 0.35, 1.2)
+        if direction == UP and course.width < 3 and rng.random() < 0.25:  # from beside the flight's mouth
+            start = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.3), start)
         gap = rng.uniform(0.3, 0.9)
         feet = (-gap, start, 0.0) if direction == UP else (course.length + gap, start, course.height)
         finish = course.length + 0.4 if direction == UP else -0.5

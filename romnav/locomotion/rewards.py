@@ -8,11 +8,12 @@ import numpy as np
 from romnav.core.frames import gravity_in, turn, yaw_of
 from romnav.core.jit import helper
 from romnav.locomotion.training_settings import WalkerRewards
-from romnav.observe.gait import swing_progress, swing_side
+from romnav.observe.gait import AHEAD, swing_progress, swing_side
 from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
 CLEARANCE = 0.08  # m at mid-swing
+STOP_SHORT = 0.35  # m
 TOE_REACH = 0.14  # m ahead of the ankle
 STAIR_SPEEDS = (0.4, 0.75)  # m/s. On stairs the footing sets the pace: any of these will do, up to the command.
 HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
@@ -22,10 +23,13 @@ HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
 def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float, float]:
     """Wanted minus actual planar velocity, in the heading frame."""
     forward, left = turn(robot.velocity_w[0], robot.velocity_w[1], -yaw_of(robot.quat))
-    on_stairs = False
-    for point in range(1, ground.around.shape[1]):
-        on_stairs |= abs(ground.around[1, point] - ground.around[1, point - 1]) > 0.07
-    wanted = min(command[0], max(forward, STAIR_SPEEDS[0]), STAIR_SPEEDS[1]) if on_stairs else command[0]
+    wanted = command[0]
+    for point in range(1, len(AHEAD)):
+        change = abs(ground.around[1, point] - ground.around[1, point - 1])
+        if change > 0.3 and AHEAD[point] > 0:  # a wall or a drop: slow down, and stop short of it
+            wanted = min(wanted, 2 * (AHEAD[point] - STOP_SHORT))
+        elif change > 0.07:
+            wanted = min(wanted, max(forward, STAIR_SPEEDS[0]), STAIR_SPEEDS[1])
     return wanted - forward, command[1] - left
 
 

@@ -61,10 +61,9 @@ class Humanoid:
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
         legs, poses = self.legs, self.poses
-        subset = None if len(active) == len(poses) else active
         collided = np.zeros(len(poses), bool)
         for _ in range(TICKS):
-            legs.act(self._walker(legs.observe(commands)), subset)
+            legs.act(self._walker(legs.observe(commands)), active)
             collided |= legs.robots["collided"]
             poses["fallen"] |= legs.fallen()
             self.watch(legs.robots)

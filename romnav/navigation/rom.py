@@ -16,8 +16,8 @@ from romnav.world.graph import Graphs, slide
 
 SUBSTEPS = 2  # keeps each move within half a cell
 # The model does not sway, but its sensors do, by about as much as a walking G1's.
-SWAY = 0.06  # rad
-BOB = 0.04  # m
+ROLL, PITCH = (-0.09, 0.09), (-0.15, 0.06)  # rad
+BOB = (-0.08, 0.01)  # m
 VELOCITY_NOISE = 0.15  # m/s and rad/s
 
 
@@ -55,9 +55,12 @@ def integrate(pose: Any, command: np.ndarray, nodes: np.ndarray) -> None:
 @helper
 def _mount_sensors(pose: Any, stream: np.ndarray) -> None:
     pose.torso_position[0], pose.torso_position[1] = pose.feet[0], pose.feet[1]
-    pose.torso_position[2] = pose.feet[2] + g1.PELVIS_HEIGHT + g1.TORSO_OFFSET[2] + uniform(stream, -1.5 * BOB, BOB / 2)
+    pose.torso_position[2] = pose.feet[2] + g1.PELVIS_HEIGHT + g1.TORSO_OFFSET[2] + uniform(stream, BOB[0], BOB[1])
     cos, sin = math.cos(pose.yaw / 2), math.sin(pose.yaw / 2)
-    roll, pitch = uniform(stream, -SWAY, SWAY) / 2, uniform(stream, -SWAY, SWAY) / 2  # half angles, and small
+    roll, pitch = (
+        uniform(stream, ROLL[0], ROLL[1]) / 2,
+        uniform(stream, PITCH[0], PITCH[1]) / 2,
+    )  # half angles, and small
     level = math.sqrt(1 - roll**2 - pitch**2)
     quat = pose.torso_quat
     quat[0], quat[1], quat[2], quat[3] = (cos * level, cos * roll - sin * pitch, cos * pitch + sin * roll, sin * level)

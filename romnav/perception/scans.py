@@ -16,7 +16,7 @@ from romnav.world.shapes import Label
 
 NO_CLASS = -1
 _UNITS_PER_METRE = 1000  # ranges are stored as uint16 millimetres
-_TILT = 0.12  # rad, the most that the torso leans
+_TILT = 0.22  # rad, the most that the torso leans
 _BOB = 0.1  # m
 
 

@@ -73,12 +73,17 @@ def compile_scene(robot: mujoco.MjSpec, shapes: np.ndarray) -> mujoco.MjModel:
     spec = robot.copy()
     ground, obstacles = spec.worldbody.bodies[-2:]
     quats = Rotation.from_matrix(shapes["rotation"]).as_quat(scalar_first=True)
-    for shape, quat in zip(shapes, quats, strict=True):
-        body = obstacles if shape["label"] == Label.OBSTACLE else ground
-        size = shape["half"] if shape["kind"] == Kind.BOX else (shape["half"][0], shape["half"][2], 0)
-        kind = _GEOM_TYPES[shape["kind"]]
+    for shape, quat, is_obstacle in zip(shapes, quats, shapes["label"] == Label.OBSTACLE, strict=True):
+        body, kind = obstacles if is_obstacle else ground, int(shape["kind"])
+        size = shape["half"] if kind == Kind.BOX else (shape["half"][0], shape["half"][2], 0)
         body.add_geom(
-            type=kind, size=size, pos=shape["centre"], quat=quat, density=0, contype=_WORLD_BIT, conaffinity=0
+            type=_GEOM_TYPES[Kind(kind)],
+            size=size,
+            pos=shape["centre"],
+            quat=quat,
+            density=0,
+            contype=_WORLD_BIT,
+            conaffinity=0,
         )
     return spec.compile()
 

@@ -1,7 +1,7 @@
 """A batch of G1s in MuJoCo, each alone in one of several scenes."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import mujoco
@@ -16,6 +16,7 @@ from romnav.robot.model import compile_scene, robot_spec
 from romnav.robot.settings import PhysicsSettings
 from romnav.world.shapes import Label, block
 
+_SIZE_STEP = 80  # shapes
 _FIELDS: Any = g1.STATE.fields
 _SENSED = slice(_FIELDS["torso_position_w"][1] // 8, _FIELDS["collided"][1] // 8)  # in float64s
 
@@ -46,16 +47,20 @@ class Physics:
         self.robots = np.zeros(count, g1.STATE)
         self._numbers = self.robots.view(np.float64).reshape(count, -1)
         spec = robot_spec(settings.joints, settings.timestep)
-        self._nominal = [compile_scene(spec, shapes) for shapes in _padded(scenes)]
-        self.models = [self._nominal[0]] * count
-
-        model = self._nominal[0]
-        self._data = [mujoco.MjData(model) for _ in range(threads())]
+        # MuJoCo batches only models of one size, and each shape costs time. So scenes of like size form a batch.
+        _, self._batch_of_scene = np.unique([len(shapes) // _SIZE_STEP for shapes in scenes], return_inverse=True)
+        self._nominal: dict[int, mujoco.MjModel] = {}
+        self._workspaces = []  # for each batch, one for each thread
+        for batch in range(self._batch_of_scene.max() + 1):
+            members = np.flatnonzero(self._batch_of_scene == batch)
+            for scene, shapes in zip(members, _padded([scenes[member] for member in members]), strict=True):
+                self._nominal[scene] = model = compile_scene(spec, shapes)
+            self._workspaces.append([mujoco.MjData(model) for _ in range(threads())])
+        self.models, self._batch = [self._nominal[0]] * count, np.full(count, self._batch_of_scene[0])
         self._rollout = Rollout(nthread=threads() if threads() > 1 else 0)
         self.state = np.zeros((count, 1 + model.nq + model.nv))  # MuJoCo's: time, qpos, qvel
         self._qpos, self._qvel = self.state[:, 1 : 1 + model.nq], self.state[:, 1 + model.nq :]
-        self.targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
-        self._path = np.zeros((count, self.substeps, self.state.shape[1]))
+        self._targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
         self._readings = np.zeros((count, self.substeps, model.nsensordata))
         self.robots["joint_angle"] = g1.REST
 
@@ -66,9 +71,9 @@ class Physics:
         angles, speeds = states["joint_angle"][:, : self.joints], states["joint_speed"][:, : self.joints]
         self._qpos[which] = np.hstack([states["position_w"], states["quat"], angles])
         self._qvel[which] = np.hstack([states["velocity_w"], states["spin_b"], speeds])
-        data = self._data[0]
+        self._batch[which] = self._batch_of_scene[scenes]
         for index, robot in enumerate(which):
-            model = self._nominal[scenes[index]]
+            model, data = self._nominal[scenes[index]], self._workspaces[self._batch[robot]][0]
             self.models[robot] = model = _rebuilt(model, builds[index]) if builds else model
             data.qpos, data.qvel, data.ctrl = self._qpos[robot], self._qvel[robot], angles[index]
             data.qacc_warmstart = 0
@@ -83,23 +88,28 @@ class Physics:
     def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
         """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
         require_finite({"joint targets": leg_targets}, "physics'")  # MuJoCo would use zeros, and go on
-        self.targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
-        chosen = slice(None) if active is None else active
-        models = self.models if active is None else [self.models[robot] for robot in active]
-        path, readings = self._path[chosen], self._readings[chosen]
-        self._rollout.rollout(
-            models,
-            self._data,
-            self.state[chosen],
-            self.targets[chosen],
-            nstep=self.substeps,
-            state=path,
-            sensordata=readings,
-            skip_checks=True,
-        )
-        require_finite({"state": path[:, -1]}, "physics'")
-        self.state[chosen], self._readings[chosen] = path[:, -1], readings
+        self._targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
+        for chosen, arguments in self.batches(active):
+            path, readings = self._rollout.rollout(**arguments, skip_checks=True)
+            require_finite({"state": path[:, -1]}, "physics'")
+            self.state[chosen], self._readings[chosen] = path[:, -1], readings
         self._report()
+
+    def batches(self, active: np.ndarray | None = None) -> Iterator[tuple[np.ndarray, dict[str, Any]]]:
+        """Robots that can step together, and the arguments of `mujoco.rollout` that step them."""
+        active = np.arange(len(self.robots)) if active is None else active
+        for batch in np.unique(self._batch[active]):
+            chosen = active[self._batch[active] == batch]
+            arguments = {
+                "model": [self.models[robot] for robot in chosen.tolist()],
+                "data": self._workspaces[batch],
+                "initial_state": self.state[chosen],
+                "control": self._targets[chosen],
+                "nstep": self.substeps,
+                "state": np.empty((len(chosen), self.substeps, self.state.shape[1])),
+                "sensordata": self._readings[chosen],
+            }
+            yield chosen, arguments
 
     def _report(self) -> None:
         robots = self.robots
@@ -112,7 +122,7 @@ class Physics:
 
 
 def _padded(scenes: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """MuJoCo batches only models of one size, so add shapes far below each scene until all are alike."""
+    """Add shapes far below each scene, until all have as many obstacles and as many other shapes."""
     obstacles = np.array([np.sum(shapes["label"] == Label.OBSTACLE) for shapes in scenes])
     others = np.array([len(shapes) for shapes in scenes]) - obstacles
     padded = []

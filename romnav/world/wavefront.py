@@ -12,8 +12,8 @@ from romnav.world.footing import CELL
 from romnav.world.geometry import FAR
 from romnav.world.graph import separation
 
-KEEP_CLEAR = 0.6  # m of clearance, below which a guide's route costs more
-EDGE_COST = 3.0  # extra cost per metre at no clearance
+KEEP_CLEAR = 0.7  # m of clearance, below which a guide's route costs more
+EDGE_COST = 4.0  # extra cost per metre at no clearance
 _FRONT = CELL / 2
 _FRONTS = 16  # a ring of them, longer than the costliest edge
 
