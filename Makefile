@@ -34,4 +34,4 @@ ui: setup
 # Needs uv. CUDA packages are left to torch, which pins its own and needs none in a CPU build.
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate --quiet --output-file requirements.lock
-	grep -vE '^(nvidia-|cuda-|triton)' requirements.lock > requirements.lock.new && mv requirements.lock.new requirements.lock
+	(echo '# Made by `make lock`.'; grep -vE '^(nvidia-|cuda-|triton)' requirements.lock) > lock.new && mv lock.new requirements.lock

@@ -105,7 +105,7 @@ train_walker:               # its own pipeline: pipelines/walker
   fall_penalty: 1
   physics: {joints: 12, timestep: 0.01}
   ppo:
-    iterations: 3150
+    iterations: 3400
     robots: 512
     steps: 24               # per robot and iteration
     epochs: 3
@@ -118,16 +118,18 @@ train_walker:               # its own pipeline: pipelines/walker
     fine_velocity: 0.4
     velocity_error: -0.5
     yaw_rate: 0.7
-    alive: 0.9
+    alive: 1.2
     swing_clearance: 0.8
     stance_still: 0.3
     stance_grounded: 0.2
     foot_on_edge: -0.4
     stumble: -0.8
-    tilt: -9
+    tilt: -7
     sway: -0.02
     foot_tilt: -1
     hip_twist: -0.3
     feet_crossed: -1
-    crouch: -3
+    overreach: -6
+    plunge: -1
+    crouch: -2
     action_change: -0.01

@@ -54,7 +54,7 @@ def random_course(rng: np.random.Generator, level: int) -> Course:
     if rng.random() < 0.12:
         course = ramp_course(rng.uniform(1.5, 4), STEEPEST_RAMP * difficulty, width)
     else:
-        course = stair_course(int(rng.integers(4, 12)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
+        course = stair_course(int(rng.integers(4, 15)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
 
     guards = []
     for y in (-width / 2, width / 2):

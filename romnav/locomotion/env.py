@@ -109,7 +109,7 @@ class WalkerEnv:
     def _assign(self, robot: int) -> tuple[int, tuple[float, float, float], float]:
         """Give the robot's pilot a task. Returns its course, and the floor point and yaw at which it starts."""
         rng, draw = self._rng, self._rng.random(3)
-        direction = UP if draw[0] < 0.42 else DOWN if draw[0] < 0.91 else ROAM
+        direction = UP if draw[0] < 0.28 else DOWN if draw[0] < 0.92 else ROAM
         level = LEVELS if direction == ROAM else self.curriculum[robot, int(direction == DOWN)]
         if level == LEVELS - 1:  # keep practising the rises that buildings really have
             level -= rng.choice([0, 0, 1, 1, 2, 3, 4])
@@ -125,7 +125,7 @@ class WalkerEnv:
             start = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.3), start)
         gap = rng.uniform(0.3, 0.9)
         feet = (-gap, start, 0.0) if direction == UP else (course.length + gap, start, course.height)
-        finish = course.length + 0.4 if direction == UP else -0.5
+        finish = course.length + 0.4 if direction == UP else -1.0
         speed = min(rng.uniform(0.3, 1.4), 1.0)
         self._pilots[robot] = direction, finish, lane, speed, jitter, 0.025 * course.safe_sides, 0, 0
         return scene, feet, np.pi * (direction == DOWN) + rng.uniform(-1, 1) * (0.6 if draw[2] < 0.7 else 2.0)

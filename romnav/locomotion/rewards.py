@@ -13,6 +13,7 @@ from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
 CLEARANCE = 0.08  # m at mid-swing
+UNDER_PELVIS = 3  # the sample of AHEAD
 STOP_SHORT = 0.35  # m
 TOE_REACH = 0.14  # m ahead of the ankle
 STAIR_SPEEDS = (0.4, 0.75)  # m/s. On stairs the footing sets the pace: any of these will do, up to the command.
@@ -85,6 +86,16 @@ def crouch(robot: Any) -> float:
 
 
 @helper
+def overreach(robot: Any, ground: Any) -> float:
+    """How far the pelvis is too high for a leg to reach the ground just ahead. Stairs are then dropped down."""
+    below = 0.0
+    for point in range(UNDER_PELVIS, UNDER_PELVIS + 3):
+        height = robot.position_w[2] - ground.around[1, point]
+        below += (height if height < 1.3 else g1.PELVIS_HEIGHT) / 3  # a drop is not to be reached
+    return max(below - g1.PELVIS_HEIGHT, 0.0)
+
+
+@helper
 def score(
     terms: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray, yaw_rate: float, action_change: float
 ) -> None:
@@ -99,6 +110,8 @@ def score(
     angle = robot.joint_angle
     terms.hip_twist = angle[1] ** 2 + angle[2] ** 2 + angle[7] ** 2 + angle[8] ** 2
     terms.feet_crossed = feet_crossed(robot)
+    terms.overreach = overreach(robot, ground)
+    terms.plunge = max(-robot.velocity_w[2] - 0.5, 0.0)
     terms.crouch = crouch(robot)
     terms.action_change = action_change
     terms.foot_tilt = tilt(robot.sole_quat[0]) + tilt(robot.sole_quat[1])

@@ -25,6 +25,8 @@ class WalkerRewards(Settings):
     foot_tilt: float
     hip_twist: float
     feet_crossed: float
+    overreach: float
+    plunge: float
     crouch: float
     action_change: float
 
