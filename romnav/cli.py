@@ -62,6 +62,9 @@ def eval_nav(
     expert: Annotated[
         bool, Option("--expert", help="Follow the geodesic, with the map, in place of a policy.")
     ] = False,
+    no_filter: Annotated[
+        bool, Option("--no-filter", help="No safety filter exists yet, so this changes nothing.")
+    ] = False,
     episodes: Annotated[int, Option(min=1, max=100_000)] = 1024,
     seed: Seed = 0,
     as_json: Json = False,

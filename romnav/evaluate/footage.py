@@ -13,7 +13,7 @@ from romnav.robot import g1
 from romnav.world.atlas import Atlas
 
 FRAME_PERIOD = 0.08  # s
-CANDIDATES = 16
+CANDIDATES = 24
 AMONG = 256  # candidates come from this many first episodes, which share a batch
 
 

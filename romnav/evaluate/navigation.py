@@ -21,7 +21,7 @@ from romnav.world.atlas import Atlas
 TIME_LIMIT = 120.0  # s
 SUCCESS_RADIUS = 0.5  # m
 CLOSE_IN, HALT = (2.0, 1.0)  # s after reaching the radius: at most this long under the policy, then with no command
-BATCH = 1024  # robots at a time, which bounds memory
+MOST_ROBOTS, MOST_NODES = 1024, 2**28  # at a time; each robot has a guide field over its scene's nodes
 
 MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
 
@@ -31,8 +31,9 @@ def run_episodes(
 ) -> Outcomes:
     """With no `policy`, the expert drives."""
     atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
-    for first in range(0, len(trials), BATCH):
-        batch, rng = trials[first : first + BATCH], generator(seed, "evaluation", first)
+    size = min(MOST_ROBOTS, MOST_NODES // max(len(scene.nodes) for scene in atlas.scenes))
+    for first in range(0, len(trials), size):
+        batch, rng = trials[first : first + size], generator(seed, "evaluation", first)
         task = Navigation(atlas, make_body(atlas, len(batch), rng), policy.encoders if policy else {}, rng)
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
         parts.append(_run_batch(task, policy, title))

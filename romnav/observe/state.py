@@ -27,7 +27,7 @@ STATE = np.dtype(
 def extend_wake(wake: np.ndarray, velocity: np.ndarray) -> None:
     """A wake is a running mean of where the robot has been, in its heading frame, from its own velocity alone.
 
-    A GRU could learn to integrate this, but not in minutes; with it, a policy can tell that it walks in circles.
+    With it, a policy can tell that it walks in circles without first learning to integrate.
     """
     for index in range(len(WAKE_SECONDS)):
         kept = 1 - PERIOD / WAKE_SECONDS[index]
