@@ -11,7 +11,7 @@ from tensordict import TensorDict
 from romnav.core.frames import turn, yaw_of
 from romnav.core.jit import helper, kernel
 from romnav.core.seeds import generator, streams
-from romnav.locomotion.courses import LEVELS, random_course, yard
+from romnav.locomotion.curriculum import DOWN, ROAM, UP, Curriculum
 from romnav.locomotion.legs import Legs
 from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, next_command
 from romnav.locomotion.rewards import TERMS, score, velocity_error
@@ -22,10 +22,16 @@ from romnav.robot.physics import Build, standing
 
 EPISODE_TICKS = 700
 LAG_LIMIT = 0.7  # m behind the commands. Without it, standing in front of steep stairs pays.
-DEMOTION = 0.45
 PUSH_CHANCE = 0.004  # per tick
-UP, DOWN, ROAM = 1, -1, 0
-PRIVILEGED = 15  # numbers that only the critic sees
+PRIVILEGED = np.dtype(  # only the critic sees these
+    [
+        ("velocity", "f4", (3, 3)),  # of the swinging sole, the standing sole and the pelvis
+        ("load", "f4", 2),
+        ("shear", "f4", 2),
+        ("collided", "f4"),
+        ("lag", "f4"),
+    ]
+)
 EPISODE = np.dtype([("ticks", "i8"), ("lag", "f8"), ("yaw_rate", "f8"), ("end", "i8")])
 
 
@@ -43,11 +49,9 @@ class WalkerEnv:
     def __init__(self, settings: WalkerTraining) -> None:
         self.settings, count = settings, settings.ppo.robots
         self._rng = rng = generator(settings.seed, "walker")
-        per_level = range(settings.courses_per_level)
-        self.courses = [random_course(rng, level) for level in range(LEVELS) for _ in per_level]
-        self.courses += [yard(rng, obstacles=int(rng.choice([0, 6, 6, 6]))) for _ in per_level]  # as one more level
-        self.legs = Legs([course.shapes for course in self.courses], count, settings.physics, rng)
-        self.curriculum = np.zeros((count, 2), np.int64)  # each robot's level going up, and going down
+        self._teacher = Curriculum(count, settings.courses_per_level, rng)
+        self.curriculum = self._teacher.levels
+        self.legs = Legs([course.shapes for course in self._teacher.courses], count, settings.physics, rng)
         self.commands = np.zeros((count, 3))
         self._pilots, self._episodes = np.zeros(count, PILOT), np.zeros(count, EPISODE)
         self._weights = np.array([weight for _, weight in settings.rewards], np.float32)
@@ -79,7 +83,7 @@ class WalkerEnv:
         log["lagged"] = end[ended] == End.LAGGED
         log["level/up"], log["level/down"] = self.curriculum[ended].T
         if len(ended):
-            self._promote(ended)
+            self._teacher.record(ended, direction[ended], end[ended] == End.FINISHED, end[ended] <= End.LAGGED)
             self._reset(ended)
         self._observations = self._observe()
         extras = {"time_outs": torch.from_numpy(end >= End.FINISHED), "log": log}
@@ -88,47 +92,18 @@ class WalkerEnv:
     def _observe(self) -> TensorDict:
         legs, count = self.legs, len(self.commands)
         _command(self.commands, self._pilots, self._episodes, legs.robots, self._streams)
-        seen, privileged = legs.observe(self.commands), np.empty((count, PRIVILEGED), np.float32)
+        privileged = np.empty(count, PRIVILEGED)
+        groups = {"walker": legs.observe(self.commands), "privileged": privileged.view(np.float32).reshape(count, -1)}
         _reveal(privileged, legs.robots, legs.gaits, self._episodes)
-        return TensorDict({"walker": torch.from_numpy(seen), "privileged": torch.from_numpy(privileged)}, [count])
-
-    def _promote(self, ended: np.ndarray) -> None:
-        crossing = ended[self._pilots["direction"][ended] != ROAM]
-        end, way = self._episodes["end"][crossing], np.int64(self._pilots["direction"][crossing] == DOWN)
-        # Pushes and walls fell robots at any level, so a failure demotes only now and then.
-        change = np.int64(end == End.FINISHED) - (end <= End.LAGGED) * (self._rng.random(len(end)) < DEMOTION)
-        self.curriculum[crossing, way] = (self.curriculum[crossing, way] + change).clip(0, LEVELS - 1)
+        return TensorDict({name: torch.from_numpy(group) for name, group in groups.items()}, [count])
 
     def _reset(self, which: np.ndarray) -> None:
         rng = self._rng
-        scenes, feet, yaw = map(np.array, zip(*map(self._assign, which), strict=True))
+        self._episodes[which], self._pilots[which] = 0, 0
+        starts = [self._teacher.assign(robot, self._pilots[robot]) for robot in which]
+        scenes, feet, yaw = map(np.array, zip(*starts, strict=True))
         builds = [Build(rng.uniform(0.6, 1.2), rng.uniform(-1.5, 2.5), rng.uniform(0.9, 1.1)) for _ in which]
         self.legs.place(which, scenes, standing(feet, yaw), builds=builds)
-        self._episodes[which] = 0
-
-    def _assign(self, robot: int) -> tuple[int, tuple[float, float, float], float]:
-        """Give the robot's pilot a task. Returns its course, and the floor point and yaw at which it starts."""
-        rng, draw = self._rng, self._rng.random(3)
-        direction = UP if draw[0] < 0.28 else DOWN if draw[0] < 0.92 else ROAM
-        level = LEVELS if direction == ROAM else self.curriculum[robot, int(direction == DOWN)]
-        if level == LEVELS - 1:  # keep practising the rises that buildings really have
-            level -= rng.choice([0, 0, 1, 1, 2, 3, 4])
-        scene = int((level + rng.random()) * self.settings.courses_per_level)
-        course = self.courses[scene]
-        jitter = rng.uniform(0, 0.25) * (draw[1] < 0.7)
-        if direction == ROAM:
-            self._pilots[robot] = ROAM, 0, 0, 0, jitter, 1.0, 0, 0
-            return scene, (0, 0, 0), rng.uniform(-np.pi, np.pi)
-
-        start, lane = rng.uniform(-1, 1, 2) * min(course.width / 2 - 0.35, 1.2)
-        if direction == UP and course.width < 3 and rng.random() < 0.25:  # from beside the flight's mouth
-            start = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.3), start)
-        gap = rng.uniform(0.3, 0.9)
-        feet = (-gap, start, 0.0) if direction == UP else (course.length + gap, start, course.height)
-        finish = course.length + 0.4 if direction == UP else -1.0
-        speed = min(rng.uniform(0.3, 1.4), 1.0)
-        self._pilots[robot] = direction, finish, lane, speed, jitter, 0.025 * course.safe_sides, 0, 0
-        return scene, feet, np.pi * (direction == DOWN) + rng.uniform(-1, 1) * (0.6 if draw[2] < 0.7 else 2.0)
 
 
 @kernel
@@ -176,13 +151,12 @@ def _judge(
 def _reveal(privileged: np.ndarray, robots: np.ndarray, gaits: np.ndarray, episodes: np.ndarray) -> None:
     """Velocities and contacts, mirrored as the actor's observation is."""
     for i in range(len(robots)):
-        robot, side, yaw = robots[i], swing_side(gaits[i]), yaw_of(robots[i].quat)
+        seen, robot, side, yaw = privileged[i], robots[i], swing_side(gaits[i]), yaw_of(robots[i].quat)
         for part in range(3):
             velocity = robot.velocity_w[:] if part == 2 else robot.sole_velocity_w[part ^ side]
             forward, left = turn(velocity[0], velocity[1], -yaw)
-            privileged[i, 3 * part : 3 * part + 3] = forward, left * (1 - 2 * side), velocity[2]
+            seen.velocity[part][:] = forward, left * (1 - 2 * side), velocity[2]
         for foot in range(2):
-            force = robot.foot_force_w[foot ^ side]
-            privileged[i, 9 + foot] = math.tanh(force[2] / 300)
-            privileged[i, 11 + foot] = math.tanh(math.hypot(force[0], force[1]) / 300)
-        privileged[i, 13], privileged[i, 14] = robot.collided, episodes[i].lag
+            force = robot.foot_force_w[foot ^ side] / 300  # about the robot's weight
+            seen.load[foot], seen.shear[foot] = math.tanh(force[2]), math.tanh(math.hypot(force[0], force[1]))
+        seen.collided, seen.lag = robot.collided, episodes[i].lag

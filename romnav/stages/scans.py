@@ -29,11 +29,9 @@ def _shard(scenes: list[Scene], index: int, sensors: RigSettings, scans: ScanSet
 def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
     scenes, rng = read_scenes(stage.data / "tiles/train"), generator(scans.seed, "shards")
     order = rng.permutation(len(scenes))
-    held_out, training = np.array_split(order, [min(TILES_PER_SHARD, len(order) // 4)])
-    tiles = [
-        *np.resize(training, (scans.shards, min(TILES_PER_SHARD, len(training)))),
-        held_out if len(held_out) else order,
-    ]
+    reserved = min(TILES_PER_SHARD, len(order) // 4 + 1)
+    held_out, training = order[:reserved], order[reserved:]
+    tiles = [*np.resize(training, (scans.shards, min(TILES_PER_SHARD, len(training)))), held_out]
     names = [*(f"train-{index:05d}" for index in range(scans.shards)), "held-out"]
 
     calls = (([scenes[tile] for tile in chosen], index, sensors, scans) for index, chosen in enumerate(tiles))

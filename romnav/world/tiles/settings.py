@@ -13,6 +13,6 @@ class TileSettings(Settings):
 
     @model_validator(mode="after")
     def _has_tiles(self) -> "TileSettings":
-        if not self.outdoor + self.room + self.building:
-            raise ValueError("there must be at least one tile")
+        if self.outdoor + self.room + self.building < 2:
+            raise ValueError("there must be at least two tiles, since the encoders hold some out")
         return self

@@ -1,0 +1,52 @@
+"""Which course each robot gets next, and what its pilot is to do there."""
+
+from typing import Any
+
+import numpy as np
+
+from romnav.locomotion.courses import LEVELS, random_course, yard
+
+UP, DOWN, ROAM = 1, -1, 0
+SHARES = {UP: 0.28, DOWN: 0.64, ROAM: 0.08}  # of episodes; going down is the hardest to make dependable
+DEMOTION = 0.45  # chance after a failure; pushes and walls fell robots at any level
+EASIER = (0, 0, 1, 1, 2, 3, 4)  # levels below the top at which its robots keep practising
+DETOURS = 0.025  # chance per command, where straying is safe
+
+
+class Curriculum:
+    def __init__(self, robots: int, courses_per_level: int, rng: np.random.Generator) -> None:
+        self._rng, self._per_level = rng, courses_per_level
+        self.levels = np.zeros((robots, 2), np.int64)  # going up, and going down
+        self.courses = [random_course(rng, level) for level in range(LEVELS) for _ in range(courses_per_level)]
+        self.courses += [yard(rng, obstacles=int(rng.choice([0, 6, 6, 6]))) for _ in range(courses_per_level)]
+
+    def record(self, robots: np.ndarray, directions: np.ndarray, finished: np.ndarray, failed: np.ndarray) -> None:
+        change = np.int64(finished) - (failed & (self._rng.random(len(robots)) < DEMOTION))
+        way = (directions == DOWN).astype(int)
+        self.levels[robots, way] = (self.levels[robots, way] + change * (directions != ROAM)).clip(0, LEVELS - 1)
+
+    def assign(self, robot: int, pilot: Any) -> tuple[int, tuple[float, float, float], float]:
+        """Fill a zeroed PILOT record. Returns the course, and the floor point and yaw at which the robot starts."""
+        rng = self._rng
+        pilot["direction"] = direction = rng.choice(list(SHARES), p=list(SHARES.values()))
+        pilot["jitter"] = rng.uniform(0, 0.25) * (rng.random() < 0.7)
+        if direction == ROAM:
+            pilot["detour_chance"] = 1.0
+            return self._course_at(LEVELS), (0, 0, 0), rng.uniform(-np.pi, np.pi)  # yards follow the last level
+
+        level = self.levels[robot, int(direction == DOWN)]
+        scene = self._course_at(level - rng.choice(EASIER) * (level == LEVELS - 1))
+        course, gap = self.courses[scene], rng.uniform(0.3, 0.9)
+        start, pilot["lane"] = rng.uniform(-1, 1, 2) * min(course.width / 2 - 0.35, 1.2)
+        pilot["speed"], pilot["detour_chance"] = min(rng.uniform(0.3, 1.4), 1.0), DETOURS * course.safe_sides
+        askew = rng.uniform(-1, 1) * (0.6 if rng.random() < 0.7 else 2.0)
+        if direction == DOWN:
+            pilot["finish"] = -1.0  # far enough that a robot which only tumbles down does not count
+            return scene, (course.length + gap, start, course.height), np.pi + askew
+        if course.width < 3 and rng.random() < 0.25:  # from beside the flight's mouth
+            start = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.3), start)
+        pilot["finish"] = course.length + 0.4
+        return scene, (-gap, start, 0.0), askew
+
+    def _course_at(self, level: int) -> int:
+        return int((level + self._rng.random()) * self._per_level)
