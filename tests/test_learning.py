@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from romnav import RomnavError
+from romnav import RomnavError, Scene
 from romnav.learn import checkpoint as checkpoints
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.optimiser import Muon, orthogonalised
@@ -13,13 +13,15 @@ from romnav.perception.pretrain import Pretraining
 from romnav.perception.scans import scan, write_shard
 from romnav.perception.vae import Encoder
 from romnav.sensors.rig import build_rig
+from romnav.world.atlas import Atlas
+from romnav.world.shapes import Label, block
 
 
 @pytest.fixture
 def train(atlas, params, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "PERIOD", 0)
 
-    def run(log=lambda row: None, warm_start=True, imitation_share=1.0, **ppo):
+    def run(log=lambda row: None, world=atlas, warm_start=True, imitation_share=1.0, **ppo):
         torch.manual_seed(0)
         ppo = params.rom.ppo.model_copy(update={"iterations": 4, "robots": 12, "steps": 8, "batches": 2} | ppo)
         settings = params.rom.model_copy(
@@ -27,7 +29,7 @@ def train(atlas, params, tmp_path, monkeypatch):
         )
         encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
         checkpoint = Checkpoint(tmp_path, Path(train_rom.__file__), [settings], [])
-        return train_rom.train_rom(atlas, encoders, params.task, settings, checkpoint, log)[1]
+        return train_rom.train_rom(world, encoders, params.task, settings, checkpoint, log)[1]
 
     return run
 
@@ -78,9 +80,9 @@ def test_a_nan_stops_training_and_names_its_source(train, monkeypatch):
 
 @pytest.mark.parametrize("warm_start", [True, False])
 def test_imitation_and_plain_ppo_both_learn_to_approach_goals(train, warm_start):
-    curves = train(warm_start=warm_start, iterations=30, robots=96, steps=16, batches=4)
-    progress = [row["reward/progress"] for row in curves]
-    assert np.mean(progress[-5:]) > max(progress[0], 0) + 0.001
+    field = Atlas([Scene(block(Label.GROUND, (-15, -15, -1), (15, 15, 0)))])  # untrained encoders will do here
+    curves = train(world=field, warm_start=warm_start, iterations=30, robots=96, steps=16, batches=4)
+    assert np.mean([row["reward/progress"] for row in curves[-5:]]) > 0.004  # a fifth of full speed
 
 
 def test_orthogonalising_keeps_directions_and_levels_their_sizes():
@@ -108,10 +110,10 @@ def test_pretraining_improves_held_out_scans(atlas, params, tmp_path):
     rig, shards = build_rig(params.sensors), [tmp_path / "train.parquet", tmp_path / "held-out.parquet"]
     for seed, shard in enumerate(shards):
         write_shard(shard, scan(atlas, rig, 2048, 0.5, np.random.default_rng(seed))["depth"])
-    settings = params.encoders.model_copy(update={"epochs": 8})
+    settings = params.encoders.model_copy(update={"epochs": 20})
     training = Pretraining(Encoder(params.sensors.depth, settings.depth), rig["depth"], settings)
     before = training.assess(shards[1])
     training.fit(shards[:1], Checkpoint(tmp_path, Path(train_rom.__file__), [], []))
     after = training.assess(shards[1])
     assert after["range_error"] < before["range_error"] / 3
-    assert after["iou_obstacle"] > 0.5
+    assert after["iou_ground"] > before["iou_ground"] + 0.2

@@ -24,9 +24,9 @@ _LEG_MOTORS = [
     (-0.25, 100, 2.5, 0.010), (0, 100, 2.5, 0.025), (0, 100, 2.5, 0.010),
     (0.55, 150, 4, 0.025), (-0.3, 40, 2, 0.007), (0, 40, 2, 0.007),
 ]
-_WAIST_MOTORS = [(0, 300, 6, 0.010), (0, 300, 6, 0.007), (0, 300, 6, 0.007)]
+_WAIST_MOTORS = [(0, 500, 25, 0.010), (0, 500, 25, 0.007), (0, 500, 25, 0.007)]  # a torso that rocks fells the walker
 _LEFT_ARM_REST, _RIGHT_ARM_REST = (0.2, 0.2, 0, 1.0, 0, 0, 0), (0.2, -0.2, 0, 1.0, 0, 0, 0)
-_ARM_MOTORS = [(rest, 60, 2, 0.004) for rest in _LEFT_ARM_REST + _RIGHT_ARM_REST]
+_ARM_MOTORS = [(rest, 100, 4, 0.004) for rest in _LEFT_ARM_REST + _RIGHT_ARM_REST]
 # fmt: on
 REST, STIFFNESS, DAMPING, ARMATURE = np.array(2 * _LEG_MOTORS + _WAIST_MOTORS + _ARM_MOTORS).T.copy()
 

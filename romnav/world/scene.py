@@ -46,6 +46,7 @@ class Scene:
         """Which nodes episodes may use: not roofs, table tops or the land around a closed building."""
         cells, position = self.footing["cell"], self.nodes["position"][:, :2]
         lowest = np.concatenate([[True], (cells[1:] != cells[:-1]).any(axis=1)])
+        lowest &= self.nodes["label"] != Label.OBSTACLE
         votes = lowest * 1e-6
         if len(obstacles := self.shapes[self.shapes["label"] == Label.OBSTACLE]):
             low, high = (corner[:, :2] for corner in bounds(obstacles))
