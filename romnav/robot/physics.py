@@ -52,7 +52,7 @@ class Physics:
         self._nominal: dict[int, mujoco.MjModel] = {}
         self._workspaces = []  # for each batch, one for each thread
         for batch in range(self._batch_of_scene.max() + 1):
-            members = np.flatnonzero(self._batch_of_scene == batch)
+            members = np.flatnonzero(self._batch_of_scene == batch).tolist()
             for scene, shapes in zip(members, _padded([scenes[member] for member in members]), strict=True):
                 self._nominal[scene] = model = compile_scene(spec, shapes)
             self._workspaces.append([mujoco.MjData(model) for _ in range(threads())])
