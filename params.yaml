@@ -55,7 +55,7 @@ task:                       # shared by `rom` and `kickstart`
     loitering: -0.02
     near_edge: -0.025
     collision: -0.08
-    fall: -1
+    fall: -4
     command_change: -0.003
 
 rom:
@@ -80,12 +80,12 @@ kickstart:
   first_kl_weight: 1        # λ for the first 5% of the iterations
   last_kl_weight: 0.05      # λ from 55% on
   ppo:
-    iterations: 80
+    iterations: 36
     robots: 192
     steps: 32
     epochs: 3
     batches: 3
-    learning_rate: 6e-4
+    learning_rate: 3e-4
     discount: 0.993
     entropy: 0
 
