@@ -15,11 +15,12 @@ setup: .venv/.installed
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock --editable .
 	touch $@
 
+# As in romnav/cli.py: idle torch threads would spin on the cores that the physics needs.
 test: setup
-	$(BIN)/pytest -m "not slow"
+	GOMP_SPINCOUNT=10000 $(BIN)/pytest -m "not slow"
 
 test-slow: setup
-	$(BIN)/pytest -m slow
+	GOMP_SPINCOUNT=10000 $(BIN)/pytest -m slow
 
 lint: setup
 	$(BIN)/ruff check .
