@@ -102,7 +102,7 @@ train_walker:               # its own pipeline: pipelines/walker
   hidden: [256, 128]
   courses_per_level: 32
   push_speed: 0.25          # m/s, the largest push along each axis
-  fall_penalty: 1
+  fall_penalty: 2
   physics: {joints: 12, timestep: 0.01}
   ppo:
     iterations: 3400

@@ -49,12 +49,12 @@ def yard(rng: np.random.Generator, obstacles: int) -> Course:
 
 def random_course(rng: np.random.Generator, level: int) -> Course:
     difficulty = (level + rng.random()) / LEVELS
-    sides = rng.choice(["wide", "walls", "railings", "open"], p=[0.45, 0.25, 0.2, 0.1])
+    sides = rng.choice(["wide", "walls", "railings", "open"], p=[0.35, 0.27, 0.27, 0.11])
     width = 12.0 if sides == "wide" else rng.uniform(1.2, 2.0)
     if rng.random() < 0.12:
         course = ramp_course(rng.uniform(1.5, 4), STEEPEST_RAMP * difficulty, width)
     else:
-        course = stair_course(int(rng.integers(4, 15)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
+        course = stair_course(int(rng.integers(3, 13)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
 
     guards = []
     for y in (-width / 2, width / 2):

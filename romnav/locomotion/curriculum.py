@@ -7,10 +7,11 @@ import numpy as np
 from romnav.locomotion.courses import LEVELS, random_course, yard
 
 UP, DOWN, ROAM = 1, -1, 0
-SHARES = {UP: 0.28, DOWN: 0.64, ROAM: 0.08}  # of episodes; going down is the hardest to make dependable
-DEMOTION = 0.45  # chance after a failure; pushes and walls fell robots at any level
-EASIER = (0, 0, 1, 1, 2, 3, 4)  # levels below the top at which its robots keep practising
-DETOURS = 0.025  # chance per command, where straying is safe
+SHARES = {UP: 0.32, DOWN: 0.56, ROAM: 0.12}  # of episodes; going down is the hardest to make dependable
+DEMOTION = 0.3  # chance after a failure; pushes and walls fell robots at any level
+EASIER = (0, 0, 0, 1, 1, 2, 3)  # levels below the top at which its robots keep practising
+RESTLESS = 0.7  # share of guarded flights on which the pilot weaves, strays and turns back
+DETOURS = 0.16  # the highest chance per command
 
 
 class Curriculum:
@@ -37,15 +38,17 @@ class Curriculum:
         level = self.levels[robot, int(direction == DOWN)]
         scene = self._course_at(level - rng.choice(EASIER) * (level == LEVELS - 1))
         course, gap = self.courses[scene], rng.uniform(0.3, 0.9)
-        start, pilot["lane"] = rng.uniform(-1, 1, 2) * min(course.width / 2 - 0.35, 1.2)
-        pilot["speed"], pilot["detour_chance"] = min(rng.uniform(0.3, 1.4), 1.0), DETOURS * course.safe_sides
-        askew = rng.uniform(-1, 1) * (0.6 if rng.random() < 0.7 else 2.0)
+        room = min(course.width / 2 - 0.3, 1.5)
+        start, pilot["lane"] = rng.uniform(-room, room, 2)
+        pilot["length"], pilot["speed"] = course.length, min(rng.uniform(0.3, 1.4), 1.0)
+        askew = rng.uniform(-0.6, 0.6)
+        if course.safe_sides and rng.random() < RESTLESS:
+            pilot["weave"], pilot["detour_chance"] = room, rng.uniform(0, DETOURS)
+            askew = rng.uniform(-2.2, 2.2)
+            if course.width < 3 and rng.random() < 0.3:  # from beside the flight's mouth
+                start, gap = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.4), start), gap + 0.2
         if direction == DOWN:
-            pilot["finish"] = -1.0  # far enough that a robot which only tumbles down does not count
             return scene, (course.length + gap, start, course.height), np.pi + askew
-        if course.width < 3 and rng.random() < 0.25:  # from beside the flight's mouth
-            start = np.copysign(course.width / 2 + rng.uniform(-0.3, 0.3), start)
-        pilot["finish"] = course.length + 0.4
         return scene, (-gap, start, 0.0), askew
 
     def _course_at(self, level: int) -> int:

@@ -13,10 +13,10 @@ from romnav.core.jit import helper, kernel
 from romnav.core.seeds import generator, streams
 from romnav.locomotion.curriculum import DOWN, ROAM, UP, Curriculum
 from romnav.locomotion.legs import Legs
-from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, next_command
+from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, has_finished, next_command
 from romnav.locomotion.rewards import TERMS, score, velocity_error
 from romnav.locomotion.training_settings import WalkerTraining
-from romnav.observe.gait import swing_side
+from romnav.observe.gait import GAIT, swing_side
 from romnav.robot import g1
 from romnav.robot.physics import Build, standing
 
@@ -33,6 +33,10 @@ PRIVILEGED = np.dtype(  # only the critic sees these
     ]
 )
 EPISODE = np.dtype([("ticks", "i8"), ("lag", "f8"), ("yaw_rate", "f8"), ("end", "i8")])
+# Falls are rare in a good walker, and teach the most. So a robot that falls may go back a little and try again.
+MOMENT = np.dtype([("robot", g1.STATE), ("gait", GAIT), ("pilot", PILOT), ("episode", EPISODE)], align=True)
+MOMENT_TICKS = 60  # between stored moments; a retry starts from the last but one
+RETRY_CHANCE = 0.75
 
 
 class End(IntEnum):
@@ -54,6 +58,7 @@ class WalkerEnv:
         self.legs = Legs([course.shapes for course in self._teacher.courses], count, settings.physics, rng)
         self.commands = np.zeros((count, 3))
         self._pilots, self._episodes = np.zeros(count, PILOT), np.zeros(count, EPISODE)
+        self._moments = np.zeros((count, 2), MOMENT)
         self._weights = np.array([weight for _, weight in settings.rewards], np.float32)
         self._streams = streams(rng, count)
         self._reset(np.arange(count))
@@ -82,9 +87,13 @@ class WalkerEnv:
             log[f"falls/{name}"] = end[ended[direction[ended] == way]] == End.FELL
         log["lagged"] = end[ended] == End.LAGGED
         log["level/up"], log["level/down"] = self.curriculum[ended].T
-        if len(ended):
-            self._teacher.record(ended, direction[ended], end[ended] == End.FINISHED, end[ended] <= End.LAGGED)
-            self._reset(ended)
+        retry = (end == End.FELL) & (self._rng.random(count) < RETRY_CHANCE)
+        self._remember(np.flatnonzero((self._episodes["ticks"] % MOMENT_TICKS == 0) & (end == End.NOT_YET)))
+        if retry.any():
+            self._go_back(np.flatnonzero(retry))
+        if len(over := ended[~retry[ended]]):
+            self._teacher.record(over, direction[over], end[over] == End.FINISHED, end[over] <= End.LAGGED)
+            self._reset(over)
         self._observations = self._observe()
         extras = {"time_outs": torch.from_numpy(end >= End.FINISHED), "log": log}
         return self._observations, torch.from_numpy(np.float32(rewards)), torch.from_numpy(end > 0), extras
@@ -102,8 +111,31 @@ class WalkerEnv:
         self._episodes[which], self._pilots[which] = 0, 0
         starts = [self._teacher.assign(robot, self._pilots[robot]) for robot in which]
         scenes, feet, yaw = map(np.array, zip(*starts, strict=True))
-        builds = [Build(rng.uniform(0.6, 1.2), rng.uniform(-1.5, 2.5), rng.uniform(0.9, 1.1)) for _ in which]
-        self.legs.place(which, scenes, standing(feet, yaw), builds=builds)
+        self.legs.place(which, scenes, standing(feet, yaw), builds=[_random_build(rng) for _ in which])
+        for _ in range(2):  # both moments
+            self._remember(which)
+
+    def _remember(self, which: np.ndarray) -> None:
+        self._moments[which, 0] = self._moments[which, 1]
+        parts = self.legs.robots, self.legs.gaits, self._pilots, self._episodes
+        for name, part in zip(MOMENT.names or (), parts, strict=True):
+            self._moments[name][which, 1] = part[which]
+
+    def _go_back(self, which: np.ndarray) -> None:
+        self._moments[which, 1] = moments = self._moments[which, 0]
+        self._pilots[which], self._episodes[which] = moments["pilot"], moments["episode"]
+        builds = [_random_build(self._rng) for _ in which]
+        self.legs.place(which, self.legs.scene[which], moments["robot"], moments["gait"], builds)
+
+
+def _random_build(rng: np.random.Generator) -> Build:
+    return Build(
+        friction=rng.uniform(0.6, 1.2),
+        payload=rng.uniform(-1.5, 2.5),
+        gain=rng.uniform(0.9, 1.1),
+        imbalance=rng.uniform(-0.015, 0.015),
+        latency=0.01 * rng.random() ** 2,
+    )
 
 
 @kernel
@@ -121,7 +153,7 @@ def _ending(episode: Any, pilot: Any, robot: Any) -> End:
         return End.FELL
     if pilot.direction != ROAM and episode.lag > LAG_LIMIT:
         return End.LAGGED
-    if pilot.direction * (robot.position_w[0] - pilot.finish) > 0:
+    if has_finished(pilot, robot):
         return End.FINISHED
     return End.TIMED_OUT if episode.ticks >= EPISODE_TICKS else End.NOT_YET
 

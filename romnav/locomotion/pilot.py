@@ -11,11 +11,13 @@ from romnav.core.seeds import chance, uniform
 from romnav.robot import g1
 
 TICKS_PER_COMMAND = 10
+LANE_CHANGES, U_TURNS = 0.12, 0.012  # chances per command, for a pilot that weaves
 PILOT = np.dtype(
     [
         ("direction", "i8"),  # +1 up the flight, -1 down it, 0 roams with no goal
-        ("finish", "f8"),  # the x at which the course is done
+        ("length", "f8"),  # of the flight
         ("lane", "f8"),  # the y to steer for
+        ("weave", "f8"),  # m: new lanes are drawn within this of the middle
         ("speed", "f8"),
         ("jitter", "f8"),  # share of each command's range
         ("detour_chance", "f8"),  # per command
@@ -35,6 +37,13 @@ def steer_along_lane(robot: Any, direction: int, lane: float, speed: float) -> t
 
 
 @helper
+def has_finished(pilot: Any, robot: Any) -> bool:
+    """Going down, it must walk on so far that a robot which only tumbles does not count."""
+    x = robot.position_w[0]
+    return (pilot.direction > 0 and x > pilot.length + 0.6) or (pilot.direction < 0 and x < -1.0)
+
+
+@helper
 def _start_detour(pilot: Any, stream: np.ndarray) -> None:
     pilot.detour_left = int(uniform(stream, 2, 9 if pilot.direction else 18))
     stop = chance(stream, 0.15)
@@ -46,6 +55,10 @@ def _start_detour(pilot: Any, stream: np.ndarray) -> None:
 
 @helper
 def next_command(command: np.ndarray, pilot: Any, robot: Any, stream: np.ndarray) -> None:
+    if pilot.weave > 0 and chance(stream, LANE_CHANGES):
+        pilot.lane = uniform(stream, -pilot.weave, pilot.weave)
+    if pilot.weave > 0 and 0 < robot.position_w[0] < pilot.length + 0.3 and chance(stream, U_TURNS):
+        pilot.direction = -pilot.direction
     if pilot.detour_left == 0 and chance(stream, pilot.detour_chance):
         _start_detour(pilot, stream)
     wanted = steer_along_lane(robot, pilot.direction, pilot.lane, pilot.speed)

@@ -27,6 +27,8 @@ class Build(NamedTuple):
     friction: float
     payload: float  # kg on the pelvis
     gain: float  # factor on every motor's stiffness and damping
+    imbalance: float = 0.0  # m by which the pelvis's centre of mass lies further forward
+    latency: float = 0.0  # s before new targets reach the motors, up to one control period
 
 
 def standing(feet_w: np.ndarray, yaw: np.ndarray) -> np.ndarray:
@@ -61,6 +63,8 @@ class Physics:
         self.state = np.zeros((count, 1 + model.nq + model.nv))  # MuJoCo's: time, qpos, qvel
         self._qpos, self._qvel = self.state[:, 1 : 1 + model.nq], self.state[:, 1 + model.nq :]
         self._targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
+        self._last_targets = np.zeros((count, 1, g1.LEG_JOINTS))
+        self._held = np.zeros((count, self.substeps, 1))  # the share of each substep that the last targets still rule
         self._readings = np.zeros((count, self.substeps, model.nsensordata))
         self.robots["joint_angle"] = g1.REST
 
@@ -72,6 +76,9 @@ class Physics:
         self._qpos[which] = np.hstack([states["position_w"], states["quat"], angles])
         self._qvel[which] = np.hstack([states["velocity_w"], states["spin_b"], speeds])
         self._batch[which] = self._batch_of_scene[scenes]
+        self._last_targets[which, 0] = angles[:, : g1.LEG_JOINTS]
+        late = np.reshape([build.latency for build in builds] if builds else 0.0, (-1, 1)) / g1.CONTROL_PERIOD
+        self._held[which, :, 0] = (late * self.substeps - np.arange(self.substeps)).clip(0, 1)
         for index, robot in enumerate(which):
             model, data = self._nominal[scenes[index]], self._workspaces[self._batch[robot]][0]
             self.models[robot] = model = _rebuilt(model, builds[index]) if builds else model
@@ -88,7 +95,9 @@ class Physics:
     def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
         """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
         require_finite({"joint targets": leg_targets}, "physics'")  # MuJoCo would use zeros, and go on
-        self._targets[:, :, : g1.LEG_JOINTS] = leg_targets[:, None]
+        legs, wanted = self._targets[:, :, : g1.LEG_JOINTS], leg_targets[:, None]
+        legs[:] = wanted + self._held * (self._last_targets - wanted)
+        self._last_targets = wanted.copy()
         for chosen, arguments in self.batches(active):
             path, readings = self._rollout.rollout(**arguments, skip_checks=True)
             require_finite({"state": path[:, -1]}, "physics'")
@@ -142,6 +151,7 @@ def _rebuilt(nominal: mujoco.MjModel, build: Build) -> mujoco.MjModel:
     pelvis = model.body("pelvis").id
     model.body_mass[pelvis] += build.payload
     model.body_subtreemass[[0, pelvis]] += build.payload
+    model.body_ipos[pelvis, 0] += build.imbalance
     model.actuator_gainprm *= build.gain
     model.actuator_biasprm *= build.gain
     return model
