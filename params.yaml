@@ -7,6 +7,9 @@ tiles:
   outdoor: 128              # training tiles of each kind; episodes draw them evenly
   room: 48
   building: 208
+  office: 0                 # buildings with corridors, stair shafts and storeys of any height
+  tower: 0                  # offices of four or five storeys
+  turned: 0                 # the share turned off the grid's axes
 
 benchmark:
   seed: 0                   # 0 is for reports; tune on another
@@ -61,6 +64,7 @@ task:                       # shared by `rom` and `kickstart`
 rom:
   seed: 0
   network: {token_width: 32, width: 128, memory: 96}
+  lag: 0.4                  # s, the most by which the model follows late in training; 0 is the paper's model
   warm_start: true          # false is the paper's plain PPO
   imitation_share: 0.15     # of the iterations, on the expert's loss alone
   expert_weight: 0.02       # of that loss, beside PPO's, afterwards

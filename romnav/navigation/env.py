@@ -9,7 +9,7 @@ from tensordict import TensorDict
 from romnav.navigation.rewards import reward_terms
 from romnav.navigation.sampler import Sampler
 from romnav.navigation.settings import TaskSettings
-from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
+from romnav.navigation.task import ACTION_SCALE, ARRIVED, MAP_FACTS, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.scene import LEVEL
 
@@ -25,6 +25,7 @@ class NavigationEnv:
         self._all, self._last_step = np.arange(len(task.poses)), round(settings.episode_seconds / PERIOD)
         self._sampler = Sampler(task.atlas, len(self._all), settings.sampling, rng)
         self._cross_level = np.zeros(len(self._all), bool)
+        self._facts = np.zeros(len(self._all), MAP_FACTS)
         self._restart(self._all)
         self._observe()
 
@@ -37,9 +38,9 @@ class NavigationEnv:
         fallen = task.poses["fallen"].copy()
         arrived = (task.goal_distance() < ARRIVED) & ~fallen
         timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
-        terms = reward_terms(
-            self._facts, task.map_facts(), task.poses, task.commands - earlier_commands, arrived, self._loitering()
-        )
+        before, self._facts = self._facts, task.map_facts(self._all)
+        change = task.commands - earlier_commands
+        terms = reward_terms(before, self._facts, task.poses, change, arrived, self._loitering())
         log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
 
@@ -60,12 +61,13 @@ class NavigationEnv:
         while len(unplaced):
             unplaced = task.begin(unplaced, self._sampler.draw(unplaced))
         self._cross_level[which] = np.abs(task.goals[which, 2] - task.poses["feet"][which, 2]) > LEVEL
+        self._facts[which] = task.map_facts(which)
 
     def _loitering(self) -> np.ndarray:
         return (1 - np.linalg.norm(self.task.wakes, axis=-1) / LOITERING_WITHIN).clip(0).mean(axis=1)
 
     def _observe(self) -> None:
-        self._facts = facts = self.task.map_facts()
+        facts = self._facts
         self._observations = self.task.observe(self._all)
         cost = facts["cost_to_go"].clip(max=100)
         detour = cost - np.linalg.norm(self.task.goals - self.task.poses["feet"], axis=1)

@@ -19,11 +19,15 @@ SUBSTEPS = 2  # keeps each move within half a cell
 ROLL, PITCH = (-0.09, 0.09), (-0.15, 0.06)  # rad
 BOB = (-0.08, 0.01)  # m
 VELOCITY_NOISE = 0.15  # m/s and rad/s
+STRAYING = 0.35  # m/s and rad/s of random error in what is followed, per second of lag
 
 
 class Rom:
-    def __init__(self, atlas: Atlas, count: int, rng: np.random.Generator) -> None:
+    def __init__(self, atlas: Atlas, count: int, rng: np.random.Generator, lag: float = 0.0) -> None:
+        """With a `lag` (s), each episode follows its commands late by up to that, and strays, as a G1 does."""
         self.poses = np.zeros(count, POSE)
+        self._rng, self._longest_lag = rng, lag
+        self._lags, self._followed = np.zeros((count, 1)), np.zeros((count, 3))
         self._graphs, self._streams = atlas.graphs, streams(rng, count)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
@@ -31,11 +35,14 @@ class Rom:
         poses["scene"][which], poses["node"][which] = episodes["scene"], episodes["start"]
         poses["feet"][which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["start"]]
         poses["yaw"][which] = episodes["yaw"]
-        self.move(np.zeros((len(poses), 3)), which)
+        self._lags[which], self._followed[which] = self._longest_lag * self._rng.random((len(which), 1)), 0
+        _move(poses, self._followed, which, graphs, self._streams)
         return which[:0]
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
-        _move(self.poses, commands, active, self._graphs, self._streams)
+        wanted = commands + STRAYING * self._lags * self._rng.standard_normal(commands.shape)
+        self._followed += PERIOD / (PERIOD + self._lags) * (wanted - self._followed)
+        _move(self.poses, self._followed, active, self._graphs, self._streams)
 
 
 @helper

@@ -44,6 +44,7 @@ class RomSettings(Settings):
     seed: NonNegativeInt
     network: NetworkSettings
     ppo: PpoSettings
+    lag: NonNegativeFloat
     warm_start: bool
     imitation_share: Share
     expert_weight: NonNegativeFloat

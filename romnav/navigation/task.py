@@ -63,9 +63,11 @@ class Navigation:
         offset = self.goals - self.poses["feet"]
         return np.where(np.abs(offset[:, 2]) <= LEVEL, np.hypot(offset[:, 0], offset[:, 1]), np.inf)
 
-    def map_facts(self) -> np.ndarray:
-        facts = np.empty(len(self.poses), MAP_FACTS)
-        _consult_map(facts, self.poses, self.commands, self._guides, self.atlas.graphs)
+    def map_facts(self, which: np.ndarray | None = None) -> np.ndarray:
+        """Of the robots `which`, or of all."""
+        which = np.arange(len(self.poses)) if which is None else which
+        facts = np.empty(len(which), MAP_FACTS)
+        _consult_map(facts, which, self.poses, self.commands, self._guides, self.atlas.graphs)
         return facts
 
     def observe(self, active: np.ndarray) -> TensorDict:
@@ -97,10 +99,10 @@ def _spread_guides(
 
 @kernel
 def _consult_map(
-    facts: np.ndarray, poses: np.ndarray, commands: np.ndarray, guides: np.ndarray, graphs: Graphs
+    facts: np.ndarray, which: np.ndarray, poses: np.ndarray, commands: np.ndarray, guides: np.ndarray, graphs: Graphs
 ) -> None:
-    for i, pose in enumerate(poses):
-        fact, nodes = facts[i], graphs.nodes[graphs.first_node[pose.scene] :]
+    for row, i in enumerate(which):
+        fact, pose, nodes = facts[row], poses[i], graphs.nodes[graphs.first_node[poses[i].scene] :]
         fact.cost_to_go, fact.clearance = cost_to_go(pose, nodes, guides[i]), nodes[pose.node].clearance
         fact.look_ahead[:] = look_ahead(pose, nodes, guides[i])
         expert_command(fact.expert, fact.look_ahead, room_ahead(pose, nodes), fact.cost_to_go, commands[i, 2])

@@ -35,7 +35,7 @@ def train_rom(
 ) -> tuple[Policy, list[Row]]:
     torch.manual_seed(settings.seed)
     rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
-    env = NavigationEnv(Navigation(atlas, Rom(atlas, robots, rng), encoders, rng), task, rng)
+    env = NavigationEnv(Navigation(atlas, Rom(atlas, robots, rng, settings.lag), encoders, rng), task, rng)
     policy = Policy(encoders, settings.network)
     policy.actor.forget(robots)
     ppo = GuidedPPO(policy.actor, policy.critic, _expert, **ppo_arguments(env, settings.ppo))

@@ -16,7 +16,11 @@ from romnav.world.tiles.settings import TileSettings
 
 
 def run(stage: Stage, tiles: TileSettings, benchmark: BenchmarkSettings) -> Metrics:
-    wanted = [(kind, tiles.seed, "train", index) for kind in GENERATORS for index in range(getattr(tiles, kind))]
+    wanted = [
+        (kind, tiles.seed, "train", index, index < tiles.turned * getattr(tiles, kind))
+        for kind in GENERATORS
+        for index in range(getattr(tiles, kind))
+    ]
     with ThreadPoolExecutor(threads()) as pool:
         scenes = list(progress(pool.map(lambda tile: make_tile(*tile), wanted), "tiles", len(wanted)))
     write_scenes(stage.out / "train", scenes)

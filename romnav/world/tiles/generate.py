@@ -1,22 +1,31 @@
 """Seeded tiles. A tile depends only on its seed, its split and its index."""
 
 import itertools
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from romnav.core.seeds import generator
 from romnav.world.scene import LEVEL, Scene
-from romnav.world.shapes import Label
-from romnav.world.tiles.building import building, room
+from romnav.world.shapes import Label, placed
+from romnav.world.tiles.building import OFFICE, TOWER, Style, building, room
 from romnav.world.tiles.outdoor import outdoor
 
-GENERATORS = {"outdoor": outdoor, "room": room, "building": building}
+GENERATORS: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
+    "outdoor": outdoor,
+    "room": room,
+    "building": partial(building, style=Style()),
+    "office": partial(building, style=OFFICE),
+    "tower": partial(building, style=TOWER),
+}
 
 
-def make_tile(kind: str, seed: int, split: str, index: int) -> Scene:
-    """Draw tiles until one is sound. Only its main region is kept as walkable."""
+def make_tile(kind: str, seed: int, split: str, index: int, turned: bool = False) -> Scene:
+    """Draw tiles until one is sound. Only its main region is kept as walkable. It may be `turned` off the axes."""
     rng = generator(seed, f"{split} {kind}", index)
-    draws = (Scene(GENERATORS[kind](rng), kind) for _ in itertools.count())
+    yaw = rng.uniform(0, np.pi / 2) if turned else 0.0
+    draws = (Scene(placed(GENERATORS[kind](rng), (0, 0, 0), yaw), kind) for _ in itertools.count())
     scene = next(filter(_is_sound, draws))
     return Scene(scene.shapes, kind, scene.footing[scene.in_main_region])
 

@@ -2,7 +2,7 @@
 
 from pydantic import NonNegativeInt, model_validator
 
-from romnav.core.config import Settings
+from romnav.core.config import Settings, Share
 
 
 class TileSettings(Settings):
@@ -10,9 +10,12 @@ class TileSettings(Settings):
     outdoor: NonNegativeInt
     room: NonNegativeInt
     building: NonNegativeInt
+    office: NonNegativeInt
+    tower: NonNegativeInt
+    turned: Share
 
     @model_validator(mode="after")
     def _has_tiles(self) -> "TileSettings":
-        if self.outdoor + self.room + self.building < 2:
+        if self.outdoor + self.room + self.building + self.office + self.tower < 2:
             raise ValueError("there must be at least two tiles, since the encoders hold some out")
         return self

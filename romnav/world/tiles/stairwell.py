@@ -20,10 +20,11 @@ class Stairwell(NamedTuple):
     guards: np.ndarray  # walls or railings, also around the opening upstairs
     end_guard: np.ndarray  # upstairs, across the opening above the first step
     openings: np.ndarray  # boxes whose plans are cut from the floor above
-    aprons: np.ndarray  # boxes whose plans stay free of walls and furniture
+    aprons: np.ndarray  # boxes whose plans stay free of walls and furniture: the entry, and the exit
+    solid: bool  # filled underneath, so it cannot stand over other stairs
 
     def placed(self, offset: Vector, yaw: float) -> "Stairwell":
-        return Stairwell(*(placed(part, offset, yaw) for part in self))
+        return self._make((*(placed(part, offset, yaw) for part in self[:-1]), self.solid))
 
 
 class _Builder:
@@ -79,10 +80,10 @@ class _Builder:
             self.position, self.yaw = self.point(0, side * (width + gap)), self.yaw + np.pi
 
 
-def random_stairwell(rng: np.random.Generator, height: float) -> Stairwell:
+def random_stairwell(rng: np.random.Generator, height: float, widths: tuple[float, float], solid: bool) -> Stairwell:
     steps = int(rng.integers(np.ceil(height / RISES[1]), np.floor(height / RISES[0]) + 1))
     rise, run = height / steps, rng.uniform(*RUNS)
-    builder = _Builder(height, rng.uniform(1.3, 2.0), walled=rng.random() < 0.5)
+    builder = _Builder(height, rng.uniform(*widths), walled=rng.random() < 0.5)
     entry = builder.slab(-APRON, 0)
     end_guard = builder.guard_upstairs(builder.point(0, -builder.width / 2), builder.point(0, builder.width / 2))
 
@@ -94,10 +95,14 @@ def random_stairwell(rng: np.random.Generator, height: float) -> Stairwell:
         flight = staircase(count, rise, run, builder.width, solid=False)
         builder.advance(placed(flight, builder.position, builder.yaw), count * run, count * rise)
     aprons = np.concatenate([entry, builder.slab(0, APRON)])
+    treads = np.concatenate(builder.steps)
+    if solid:
+        treads["centre"][:, 2] = treads["half"][:, 2] = (treads["centre"][:, 2] + treads["half"][:, 2]) / 2
     return Stairwell(
-        np.concatenate(builder.steps),
+        treads,
         np.concatenate(builder.guards),
         end_guard,
         np.concatenate(builder.openings),
         aprons,
+        solid,
     )

@@ -1,0 +1,22 @@
+# The published figures and the shipped policies.
+profile: full
+root: ../..
+
+tiles: {outdoor: 200, room: 48, building: 290, office: 170, tower: 12, turned: 0.3}
+benchmark: {episodes: 1024}
+walker: {weights: romnav/policies/walker.safetensors, trials: 200}  # dvc.yaml takes the path from here
+gaits: {}
+sensors: {}
+scans: {shards: 80}
+encoders:
+  lidar: {latent: 32}
+task:
+  rewards: {near_edge: -0.035, collision: -0.2}
+rom:
+  network: {width: 160, memory: 128}
+  imitation_share: 0.06
+  ppo: {iterations: 1900, robots: 512, batches: 8, learning_rate: 2.5e-3, entropy: 0.001}
+kickstart: {}
+evaluate:
+  physics: {joints: 29}
+nav_report: {}
