@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "Lidar": "romnav.sensors.lidar",
     "RomnavError": "romnav.core.errors",
+    "SafetyFilter": "romnav.safety.shield",
     "Scene": "romnav.world.scene",
     "load_scene": "romnav.world.load",
 }

@@ -54,7 +54,7 @@ def _pool(workers: int) -> ThreadPoolExecutor:
 
 def in_parallel(function: Callable[..., None], count: int, *arguments: Any) -> None:
     """Call `function(first, last, *arguments)` on one slice of `range(count)` per thread."""
-    slices = max(1, min(_threads, count))
+    slices = max(1, min(_threads, count))  # a single item stays on its thread, so calls of that size may nest
     edges = [count * index // slices for index in range(slices + 1)]
     others = [
         _pool(_threads - 1).submit(function, edges[index], edges[index + 1], *arguments) for index in range(1, slices)

@@ -11,9 +11,10 @@ from romnav.core.progress import progress
 from romnav.core.seeds import generator
 from romnav.core.tables import columns_of
 from romnav.evaluate.benchmark import Benchmark
-from romnav.evaluate.outcomes import Outcomes
+from romnav.evaluate.outcomes import STEP, Outcomes
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.policy import Policy
+from romnav.navigation.shielded import Shielded
 from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.atlas import Atlas
@@ -27,14 +28,22 @@ MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
 
 
 def run_episodes(
-    benchmark: Benchmark, make_body: MakeBody, policy: Policy | None, seed: int, title: str = "episodes"
+    benchmark: Benchmark,
+    make_body: MakeBody,
+    policy: Policy | None,
+    seed: int,
+    title: str = "episodes",
+    filtered: bool = False,
 ) -> Outcomes:
     """With no `policy`, the expert drives."""
     atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
     size = min(MOST_ROBOTS, MOST_NODES // max(len(scene.nodes) for scene in atlas.scenes))
     for first in range(0, len(trials), size):
         batch, rng = trials[first : first + size], generator(seed, "evaluation", first)
-        task = Navigation(atlas, make_body(atlas, len(batch), rng), policy.encoders if policy else {}, rng)
+        body = make_body(atlas, len(batch), rng)
+        task = Navigation(
+            atlas, Shielded(body, atlas, rng) if filtered else body, policy.encoders if policy else {}, rng
+        )
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
         parts.append(_run_batch(task, policy, title))
     measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}
@@ -48,8 +57,7 @@ def run_episodes(
 def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
     poses, count = task.poses, len(task.poses)
     reached, halted = np.full(count, np.inf), np.full(count, np.inf)  # s
-    running, collided, path = np.ones(count, bool), np.zeros(count, bool), np.zeros(count)
-    trail = [poses["feet"].copy()]
+    running, path, trail = np.ones(count, bool), np.zeros(count), [_steps(task)]
     if policy:
         policy.actor.forget(count)
     for step in progress(range(1, round((TIME_LIMIT + CLOSE_IN + HALT) / PERIOD) + 2), title):
@@ -58,23 +66,28 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str) -> Outcomes:
         actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
         require_finite({"actions": actions}, "policy's")
         task.advance(actions * np.isinf(halted)[:, None], active)
-        trail.append(poses["feet"].copy())
+        trail.append(_steps(task))
+        trail[-1]["collided"] &= running
 
         now, distance = round(step * PERIOD, 6), task.goal_distance()
-        path += np.linalg.norm(trail[-1] - trail[-2], axis=1) * np.isinf(reached)
-        collided |= poses["collided"] & running
+        path += np.linalg.norm(trail[-1]["feet"] - trail[-2]["feet"], axis=1) * np.isinf(reached)
         reached[running & np.isinf(reached) & (distance <= SUCCESS_RADIUS)] = now
         halted[running & np.isinf(halted) & ((distance < ARRIVED) | (now >= reached + CLOSE_IN))] = now
         running &= ~poses["fallen"] & (now < halted + HALT) & ((now < TIME_LIMIT) | np.isfinite(reached))
 
-    success = np.isfinite(reached) & ~poses["fallen"]
+    success, trails = np.isfinite(reached) & ~poses["fallen"], np.array(trail)
     episodes = {
         "success": success,
         "time": np.where(success, reached, task.steps * PERIOD),
         "path": path,
         "final_distance": np.linalg.norm((task.goals - poses["feet"])[:, :2], axis=1),
         "fell": poses["fallen"].copy(),
-        "collided": collided,
+        "collided": trails["collided"].any(axis=0),
     }
-    trails = np.array(trail, np.float32)
     return Outcomes(episodes, [trails[: task.steps[robot] + 1, robot] for robot in range(count)])
+
+
+def _steps(task: Navigation) -> np.ndarray:
+    steps = require_fields(task.poses, STEP)
+    steps["barrier"] = task.body.barrier if isinstance(task.body, Shielded) else np.nan
+    return steps

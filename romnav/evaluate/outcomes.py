@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from romnav.core.tables import Columns, read_table, write_table
+from romnav.core.tables import Columns, columns_of, read_table, records_of, write_table
+
+# `collided` is during the step. `barrier` is the safety filter's h as the step began, and NaN without the filter.
+STEP = np.dtype([("feet", "f4", 3), ("collided", "?"), ("barrier", "f4")])
 
 
 class Outcomes(NamedTuple):
     episodes: Columns
-    routes: list[np.ndarray]  # floor points [steps, 3] at 5 Hz
+    routes: list[np.ndarray]  # STEP records at 5 Hz, from the start
 
 
 def write_outcomes(path: Path, outcomes: Outcomes) -> None:
@@ -18,12 +21,15 @@ def write_outcomes(path: Path, outcomes: Outcomes) -> None:
     write_table(path, "episode outcomes", outcomes.episodes)
     episode = np.repeat(np.arange(len(outcomes.routes)), list(map(len, outcomes.routes)))
     write_table(
-        path.with_suffix(".routes.parquet"), "routes", {"episode": episode, "feet": np.concatenate(outcomes.routes)}
+        path.with_suffix(".routes.parquet"),
+        "routes",
+        {"episode": episode, **columns_of(np.concatenate(outcomes.routes))},
     )
 
 
 def read_outcomes(path: Path) -> Outcomes:
     steps, _ = read_table(path.with_suffix(".routes.parquet"), "routes")
     return Outcomes(
-        read_table(path, "episode outcomes")[0], np.split(steps["feet"], np.flatnonzero(np.diff(steps["episode"])) + 1)
+        read_table(path, "episode outcomes")[0],
+        np.split(records_of(steps, STEP), np.flatnonzero(np.diff(steps["episode"])) + 1),
     )

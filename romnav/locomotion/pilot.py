@@ -67,5 +67,5 @@ def next_command(command: np.ndarray, pilot: Any, robot: Any, stream: np.ndarray
         wanted = pilot.detour[0], pilot.detour[1], pilot.detour[2]
     jitter = 0.0 if wanted == (0.0, 0.0, 0.0) else pilot.jitter
     for axis in range(3):
-        low, high = g1.COMMAND_LOW[axis], g1.COMMAND_HIGH[axis]
-        command[axis] = min(max(wanted[axis] + uniform(stream, -jitter, jitter) * (high - low), low), high)
+        span = g1.COMMAND_HIGH[axis] - g1.COMMAND_LOW[axis]
+        command[axis] = g1.within_limits(wanted[axis] + uniform(stream, -jitter, jitter) * span, axis)

@@ -87,4 +87,4 @@ def expert_command(command: np.ndarray, way: np.ndarray, room: float, cost: floa
         math.copysign(TURN_GAIN * bearing, turning),
     )
     for axis in range(3):
-        command[axis] = min(max(wanted[axis], g1.COMMAND_LOW[axis]), g1.COMMAND_HIGH[axis])
+        command[axis] = g1.within_limits(wanted[axis], axis)

@@ -58,6 +58,12 @@ STATE = np.dtype(
 
 
 @helper
+def within_limits(value: float, axis: int) -> float:
+    """One part of a command, clipped."""
+    return min(max(value, COMMAND_LOW[axis]), COMMAND_HIGH[axis])
+
+
+@helper
 def has_fallen(robot: Any) -> bool:
     """Tilted past 53°, collapsed to half its height, or dropping as from 0.3 m."""
     legs = robot.position_w[2] - min(robot.sole_position_w[0, 2], robot.sole_position_w[1, 2])

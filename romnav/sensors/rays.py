@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from romnav.core.jit import kernel
+
 LIDAR_ELEVATIONS = (np.radians(52), np.radians(-7))
 ZED_MINI_VIEW = np.radians([102.0, 57.0])
 
@@ -19,3 +21,17 @@ def camera_rays(rows: int, columns: int, view: np.ndarray = ZED_MINI_VIEW) -> np
     up = np.tan(view[1] / 2) * (1 - (2 * np.arange(rows) + 1) / rows)
     rays = np.stack(np.broadcast_arrays(1.0, left, up[:, None]), axis=-1)
     return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+
+
+@kernel
+def points_of(ranges: np.ndarray, rays: np.ndarray, position: np.ndarray, rotation: np.ndarray) -> np.ndarray:
+    """The returns of one range image, [M, 3] in the world. A range of 0 is no return."""
+    points, count = np.empty((ranges.size, 3)), 0
+    for (row, column), reach in np.ndenumerate(ranges):
+        x, y, z = rays[row, column, 0], rays[row, column, 1], rays[row, column, 2]
+        for axis in range(3):
+            points[count, axis] = position[axis] + reach * (
+                x * rotation[axis, 0] + y * rotation[axis, 1] + z * rotation[axis, 2]
+            )
+        count += reach > 0
+    return points[:count]

@@ -6,10 +6,9 @@ import numpy as np
 
 from romnav.world.shapes import Label, placed
 from romnav.world.tiles.partitions import corridor, rooms, shaft
-from romnav.world.tiles.plan import WALL, Rect, clutter, wall
+from romnav.world.tiles.plan import SLAB, WALL, Rect, clutter, shell, wall
 from romnav.world.tiles.stairwell import Stairwell, random_stairwell
 
-SLAB = 0.2  # m thick
 Range = tuple[float, float]
 
 
@@ -37,9 +36,7 @@ def _happens(rng: np.random.Generator, chance: float) -> bool:
 
 def room(rng: np.random.Generator) -> np.ndarray:
     outline, height = Rect(0, 0, *rng.uniform(8, 15, 2)), rng.uniform(2.6, 3.4)
-    shell = [outline.block(Label.GROUND, -SLAB, 0), outline.block(Label.OBSTACLE, height, height + SLAB)]
-    shell += [wall(start, end, 0, height) for start, end in outline.sides]
-    return np.concatenate(shell + clutter(rng, outline, 0, rng.uniform(0.12, 0.25), []))
+    return np.concatenate(shell(outline, height) + clutter(rng, outline, 0, rng.uniform(0.12, 0.25), []))
 
 
 def building(rng: np.random.Generator, style: Style) -> np.ndarray:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from romnav.world.shapes import Kind, Label, Vector, block, bounds, placed, shape
+from romnav.world.shapes import Label, Vector, block, bounds, placed
+from romnav.world.tiles.furnishings import solid
 
-WALL = 0.12  # m thick
+WALL, SLAB = 0.12, 0.2  # m thick
 
 
 class Rect(NamedTuple):
@@ -61,17 +62,19 @@ def wall(start: Vector, end: Vector, bottom: float, top: float) -> np.ndarray:
     return Rect(*low, *high).block(Label.OBSTACLE, bottom, top)
 
 
+def shell(outline: Rect, height: float) -> list[np.ndarray]:
+    """The floor, ceiling and walls of an empty room."""
+    slabs = [outline.block(Label.GROUND, -SLAB, 0), outline.block(Label.OBSTACLE, height, height + SLAB)]
+    return slabs + [wall(start, end, 0, height) for start, end in outline.sides]
+
+
 def clutter(
     rng: np.random.Generator, area: Rect, floor: float, per_m2: float, keep_free: list[Rect]
 ) -> list[np.ndarray]:
     """Solid furniture, crates, pillars and trunks, turned at random."""
     items = []
     for _ in range(rng.poisson(per_m2 * area.area)):
-        height = rng.choice([rng.uniform(0.4, 1.0), rng.uniform(1.0, 2.2)], p=[0.6, 0.4])
-        radius, half_sides = rng.uniform(0.08, 0.45), (rng.uniform(0.25, 1.0), rng.uniform(0.2, 0.45))
-        kind, half = (Kind.CYLINDER, (radius, radius)) if rng.random() < 0.3 else (Kind.BOX, half_sides)
-        item = shape(kind, Label.OBSTACLE, (0, 0, height / 2), (*half, height / 2))
-        item = placed(item, (*area.random_point(rng), floor), rng.uniform(0, np.pi))
+        item = placed(solid(rng), (*area.random_point(rng), floor), rng.uniform(0, np.pi))
         if area.holds(footprint := Rect.around(item)) and not footprint.meets(keep_free):
             items.append(item)
     return items

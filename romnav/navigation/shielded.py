@@ -1,0 +1,55 @@
+"""A body behind the safety filter, which sees only noisy LiDAR and depth points."""
+
+import numpy as np
+
+from romnav.core.jit import in_parallel
+from romnav.navigation.body import Body
+from romnav.navigation.task import DROPOUT
+from romnav.safety.shield import SafetyFilter
+from romnav.sensors.rays import points_of
+from romnav.sensors.rig import MASKS, build_rig
+from romnav.sensors.settings import RigSettings, SensorSettings
+from romnav.world.atlas import Atlas
+
+# The policy's images are too coarse to show a tube. These give about half the points of one Mid-360 frame.
+RIG = RigSettings(
+    lidar=SensorSettings(rows=48, columns=256, max_range=20), depth=SensorSettings(rows=32, columns=56, max_range=9)
+)
+
+
+class Shielded:
+    def __init__(self, body: Body, atlas: Atlas, rng: np.random.Generator) -> None:
+        self.poses, self._body, self._atlas = body.poses, body, atlas
+        self.barrier = np.full(len(self.poses), np.nan)  # each robot's h before its last move
+        self._sensors = list(build_rig(RIG).values())
+        self._filters = [SafetyFilter() for _ in self.poses]
+        self._rngs = rng.spawn(len(self.poses))
+        self._masks = np.zeros(len(self.poses), np.int64)
+
+    def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
+        for robot in which:
+            self._filters[robot], self._masks[robot] = SafetyFilter(), self._rngs[robot].integers(MASKS)
+        return self._body.place(which, episodes)
+
+    def move(self, commands: np.ndarray, active: np.ndarray) -> None:
+        safe = commands.copy()
+        in_parallel(self._filter, len(active), active, safe)
+        self._body.move(safe, active)
+
+    def _filter(self, first: int, last: int, active: np.ndarray, commands: np.ndarray) -> None:
+        for robot in active[first:last]:
+            shield, pose = self._filters[robot], self.poses[robot]
+            cloud, origin = self._look(robot)
+            shield.update(cloud, pose["feet"], origin)
+            commands[robot] = shield.drive(pose["feet"][:2], pose["yaw"], commands[robot])
+            self.barrier[robot] = shield.barrier(pose["feet"][:2])
+
+    def _look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:
+        """Both sensors' points in the world, and the first one's position."""
+        pose, clouds, origins = self.poses[robot, None], [], []
+        for sensor in self._sensors:
+            seen = sensor.capture(self._atlas.solids, pose["scene"], pose["torso_position"], pose["torso_quat"])
+            ranges = sensor.spoil(seen.ranges, self._masks[robot, None], np.array([DROPOUT]), self._rngs[robot])
+            clouds.append(points_of(ranges[0], sensor.rays, seen.positions[0], seen.rotations[0]))
+            origins.append(seen.positions[0])
+        return np.concatenate(clouds), origins[0]

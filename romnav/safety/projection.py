@@ -1,0 +1,78 @@
+"""The safe velocity nearest to a wanted one: min ‖v − wanted‖² such that ∇h·v ≥ −α·h.
+
+The constraint holds at the point where the robot would come to rest. A body that follows its command with a
+first-order lag τ rests at p + τ·ṗ, and that point moves exactly as commanded.
+"""
+
+import math
+
+from romnav.core.frames import turn
+from romnav.core.jit import helper, kernel
+from romnav.robot import g1
+from romnav.safety.barrier import Barrier, free_run, sample, slope
+
+ALPHA = 0.75  # 1/s
+RATE = 2 * ALPHA  # since h = √u, the constraint is ∇u·v ≥ −2α·u
+LAG = 0.5  # s: the walker's `stopping_lag`, rounded up
+ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. The body can do that in any direction.
+GRAZE = 0.02  # m that a straight move may cut into an inflated obstacle's grid of corners
+HOLD = 0.3  # s for which a command must not lead further in than that
+_FLAT = 1e-6
+Vector = tuple[float, float]
+
+
+@helper
+def constraint(barrier: Barrier, x: float, y: float, rate: float) -> tuple[Vector, float]:
+    """A unit normal and a bound: v is safe if normal·v ≥ bound. With no gradient, the normal is zero."""
+    clearance = sample(barrier.clearance, x, y)
+    dx, dy = slope(barrier.potential if clearance > 0 else barrier.clearance, x, y)
+    steepness = math.hypot(dx, dy)
+    if steepness < _FLAT:
+        return (0.0, 0.0), 0.0
+    normal = dx / steepness, dy / steepness
+    if clearance <= 0:
+        return normal, min(-rate * clearance / steepness, ESCAPE)
+    # Around a thin obstacle u is flat until close by, so it would overstate the room to brake in.
+    room = min(sample(barrier.potential, x, y) / steepness, 1e3)
+    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(room, 2.0), 0.0)
+    return normal, -rate * (run if run < 2.0 else room)
+
+
+@kernel
+def project(wanted: Vector, normal: Vector, bound: float, limited: bool) -> Vector:
+    """The nearest point of the half-plane normal·v ≥ bound; if `limited`, of its part within the body's limits."""
+    nearest = wanted
+    if limited:
+        nearest = g1.within_limits(wanted[0], 0), g1.within_limits(wanted[1], 1)
+    if normal[0] * nearest[0] + normal[1] * nearest[1] >= bound:
+        return nearest
+    # So the answer lies on the line bound·normal + s·tangent.
+    tangent = -normal[1], normal[0]
+    along = tangent[0] * wanted[0] + tangent[1] * wanted[1]
+    for axis in range(2 if limited else 0):
+        if abs(tangent[axis]) > _FLAT:
+            low = (g1.COMMAND_LOW[axis] - bound * normal[axis]) / tangent[axis]
+            high = (g1.COMMAND_HIGH[axis] - bound * normal[axis]) / tangent[axis]
+            along = min(max(along, min(low, high)), max(low, high))
+    return bound * normal[0] + along * tangent[0], bound * normal[1] + along * tangent[1]
+
+
+@kernel
+def safe_velocity(
+    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, rate: float
+) -> Vector:
+    """At the point (x, y), in the heading frame of `yaw`."""
+    normal, bound = constraint(barrier, x, y, rate)
+    clearance = sample(barrier.clearance, x, y)
+    if clearance <= 0 and normal == (0.0, 0.0):
+        return 0.0, 0.0  # no way out is better than another
+    forward, left = project(wanted, turn(normal[0], normal[1], -yaw), bound, limited)
+    # The constraint is local. Along a wall, it does not see the corner that a held command would reach.
+    speed = math.hypot(forward, left)
+    if speed < _FLAT:
+        return forward, left
+    run = free_run(barrier, x, y, turn(forward / speed, left / speed, yaw), speed * HOLD, min(clearance, 0.0) - GRAZE)
+    if run >= speed * HOLD:
+        return forward, left
+    kept = run / (speed * HOLD)
+    return project((kept * forward, kept * left), turn(normal[0], normal[1], -yaw), bound, limited)

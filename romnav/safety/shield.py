@@ -1,0 +1,101 @@
+"""The safety filter, as users meet it."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from romnav.core.errors import RomnavError
+from romnav.observe.images import EYE_HEIGHT
+from romnav.observe.state import PERIOD
+from romnav.robot import g1
+from romnav.safety.barrier import Barrier, barrier_of, height
+from romnav.safety.memory import Memory
+from romnav.safety.projection import LAG, RATE, safe_velocity
+from romnav.safety.steering import steer_clear
+from romnav.safety.voxels import CELL, SIDE
+
+MOST_POINTS = 50_000_000
+FARTHEST = 1e9  # m; beyond it, a coordinate cannot tell cells apart
+FASTEST = 1e3  # m/s
+
+
+class SafetyFilter:
+    """Keeps a walking G1 clear of what its range sensors have seen. All frames are fixed, with z up."""
+
+    def __init__(self) -> None:
+        self._memory = Memory()
+        self._barrier: Barrier | None = None
+        self._following = np.zeros(2)  # the body's velocity in its heading frame, as the lag model has it
+
+    def update(self, points: ArrayLike, feet_xyz: ArrayLike, origin_xyz: ArrayLike | None = None) -> None:
+        """Take in a cloud [M, 3]. `feet_xyz` is the floor point under the robot. The origin lets space clear."""
+        self._barrier = None  # until this cloud has proved usable
+        cloud, feet = _cloud(points), _place(feet_xyz, "feet_xyz")
+        eye = feet + (0, 0, EYE_HEIGHT) if origin_xyz is None else _place(origin_xyz, "origin_xyz")
+        if self._memory.take_in(cloud, feet, eye, may_clear=origin_xyz is not None):
+            self._barrier = barrier_of(self._memory.occupancy())
+
+    def filter(self, position_xy: ArrayLike, velocity_xy: ArrayLike, yaw: float | None = None) -> np.ndarray:
+        """The nearest safe velocity [2]; with `yaw`, within the body's limits. Zero if it cannot tell what is safe."""
+        wanted, heading = _numbers(velocity_xy, 2, "velocity_xy"), _numbers(0.0 if yaw is None else yaw, 1, "yaw")[0]
+        at = self._on_map(position_xy)
+        if at is None or not (np.abs(wanted).max() <= FASTEST and math.isfinite(heading)):
+            return np.zeros(2)
+        # The body's own velocity is not given, so it is taken to be the answer: v ≥ −RATE·(room + LAG·v).
+        rate, to_world = RATE / (1 + RATE * LAG), _rotation(heading)
+        return to_world @ safe_velocity(self._barrier, *at, tuple(wanted @ to_world), heading, yaw is not None, rate)
+
+    def drive(self, position_xy: ArrayLike, yaw: float, command: ArrayLike) -> np.ndarray:
+        """A safe (forward, left, yaw rate) for a wanted one. Call it every 0.2 s, and send the robot what it returns.
+
+        Unlike `filter`, it may turn the robot aside, and it knows from its own answers how fast the robot moves.
+        """
+        wanted, heading = _numbers(command, 3, "command"), _numbers(yaw, 1, "yaw")[0]
+        at, safe = self._on_map(position_xy), np.zeros(3)
+        if at is not None and np.isfinite(wanted).all() and math.isfinite(heading):
+            safe[:] = steer_clear(self._barrier, *at, heading, tuple(wanted.clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)))
+            resting = at + LAG * _rotation(heading) @ self._following
+            midway = heading + safe[2] * PERIOD / 2
+            safe[:2] = safe_velocity(self._barrier, *resting, tuple(safe[:2]), midway, True, RATE)
+        self._following += -math.expm1(-PERIOD / LAG) * (safe[:2] - self._following)
+        return safe
+
+    def barrier(self, position_xy: ArrayLike) -> float:
+        """h, in metres: negative inside an inflated obstacle, and NaN where there is no map."""
+        at = self._on_map(position_xy)
+        return math.nan if at is None else height(self._barrier, *at)
+
+    def _on_map(self, position_xy: ArrayLike) -> np.ndarray | None:
+        at = _numbers(position_xy, 2, "position_xy") - self._memory.corner[:2] * CELL
+        return at if self._barrier is not None and at.min() >= 0 and at.max() <= SIDE * CELL else None
+
+
+def _rotation(yaw: float) -> np.ndarray:
+    return np.array([[math.cos(yaw), -math.sin(yaw)], [math.sin(yaw), math.cos(yaw)]])
+
+
+def _numbers(value: ArrayLike, count: int, name: str) -> np.ndarray:
+    try:
+        return np.asarray(value, float).reshape(count)
+    except (TypeError, ValueError):
+        raise RomnavError(f"{name} must be {'a number' if count == 1 else f'{count} numbers'}, not {value!r}") from None
+
+
+def _place(value: ArrayLike, name: str) -> np.ndarray:
+    place = _numbers(value, 3, name)
+    if not np.abs(place).max() <= FARTHEST:
+        raise RomnavError(f"{name} must be finite and within {FARTHEST:g} m of the origin, not {place.tolist()}")
+    return place
+
+
+def _cloud(points: ArrayLike) -> np.ndarray:
+    try:
+        cloud = np.asarray(points, float)
+    except (TypeError, ValueError) as error:
+        raise RomnavError(f"points must be numbers of the shape [M, 3]: {error}") from None
+    if cloud.shape != (0,) and (cloud.ndim != 2 or cloud.shape[1] != 3):
+        raise RomnavError(f"points must have the shape [M, 3], not {list(cloud.shape)}")
+    if len(cloud) > MOST_POINTS:
+        raise RomnavError(f"{len(cloud):,} points exceed the limit of {MOST_POINTS:,} in one update")
+    return np.require(cloud.reshape(-1, 3), requirements="CW")
