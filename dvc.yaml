@@ -29,6 +29,8 @@ stages:
       - data/${profile}/tiles/outdoor.png: {cache: false}
       - data/${profile}/tiles/room.png: {cache: false}
       - data/${profile}/tiles/building.png: {cache: false}
+      - data/${profile}/tiles/office.png: {cache: false}
+      - data/${profile}/tiles/tower.png: {cache: false}
 
   walker:
     desc: Take in the walker and test it on stairs
@@ -200,13 +202,14 @@ stages:
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
       romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/expert.py,
       romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/rom.py,
-      romnav/navigation/settings.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/evaluate.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
-      romnav/world/tiles/building.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/robot, romnav/safety,
+      romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
+      romnav/sensors/settings.py, romnav/stages/evaluate.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
       romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
     ]
     outs:
@@ -243,8 +246,9 @@ stages:
       romnav/stages/nav_report.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
       romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
       romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
-      romnav/world/tiles/building.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/report/page.html,
+      romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
+      romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
+      romnav/world/tiles/stairwell.py, romnav/report/page.html,
     ]
     outs:
       - data/${profile}/nav_report/index.html
@@ -256,3 +260,37 @@ stages:
       - data/${profile}/nav_report/curves.png: {cache: false}
       - data/${profile}/nav_report/encoders.png: {cache: false}
       - data/${profile}/nav_report/still.png: {cache: false}
+
+  safety:
+    desc: Measure the safety filter in three rooms and on the benchmark
+    wdir: ${root}
+    cmd: ${stage} safety --profile ${profile}
+    params:
+      - params.yaml: [evaluate, safety]
+      - configs/${profile}.yaml: [evaluate, safety]
+    deps: [
+      "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
+      "data/${profile}/kickstart/policy.safetensors", "data/${profile}/evaluate/episodes",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
+      romnav/evaluate/rooms.py, romnav/evaluate/safety.py, romnav/evaluate/settings.py,
+      romnav/evaluate/statistics.py, romnav/learn/settings.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/crossing.py, romnav/locomotion/gaits.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/settings.py,
+      romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/expert.py, romnav/navigation/humanoid.py, romnav/navigation/policy.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/report/rooms.py, romnav/report/table.py,
+      romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/wavefront.py, romnav/world/tiles/building.py,
+      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+    ]
+    outs:
+      - data/${profile}/safety/episodes
+    metrics:
+      - data/${profile}/safety/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/safety/rooms.png: {cache: false}

@@ -101,6 +101,10 @@ nav_report:
   routes: 6                 # episodes drawn
   video_height: 432         # pixels
 
+safety:                     # the three rooms; its physics and sensor noise are those of `evaluate`
+  seed: 0                   # 0 is for reports; tune on another
+  episodes: 50              # in each room
+
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0
   hidden: [256, 128]

@@ -20,3 +20,4 @@ kickstart: {}
 evaluate:
   physics: {joints: 29}
 nav_report: {}
+safety: {episodes: 200}

@@ -11,3 +11,4 @@ rom: {}
 kickstart: {}
 evaluate: {}
 nav_report: {}
+safety: {}

@@ -17,3 +17,4 @@ kickstart:
 evaluate:
   physics: {timestep: 0.01}
 nav_report: {routes: 2, video_height: 72}
+safety: {episodes: 2}

@@ -23,6 +23,7 @@ evaluations = typer.Typer(help="Measure a policy.", no_args_is_help=True)
 app.add_typer(evaluations, name="eval")
 
 PUBLISHED_TIMESTEP = 0.005  # s
+MOST_EPISODES = 100_000
 
 
 class Body(StrEnum):
@@ -38,6 +39,8 @@ class Joints(StrEnum):
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, help="0 is for reports; tune on another.")]
 JointCount = Annotated[Joints, Option(help="With 12, the upper body is rigid.")]
+PolicyFile = Annotated[Path | None, Option(help="In place of the shipped policy.")]
+WalkerFile = Annotated[Path | None, Option(help="In place of the shipped walker.")]
 
 
 def _not_nan(value: float) -> float:
@@ -52,51 +55,80 @@ def _physics(joints: Joints) -> Any:
     return PhysicsSettings.model_validate({"joints": int(joints), "timestep": PUBLISHED_TIMESTEP})
 
 
+def _policy(file: Path | None, on: Body) -> Any:
+    from romnav.learn.weights import SHIPPED
+    from romnav.navigation.policy import load_policy
+
+    return load_policy(file or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
+
+
+def _g1(driver: Any, walker: Path | None, joints: Joints) -> Any:
+    from romnav.evaluate.navigation import g1_for
+    from romnav.learn.weights import SHIPPED
+
+    return g1_for(driver, walker or SHIPPED / "walker.safetensors", _physics(joints))
+
+
 @evaluations.command("nav")
 def eval_nav(
     on: Annotated[Body, Option(help="The simulated G1, or the reduced-order model.")] = Body.g1,
     joints: JointCount = Joints.whole,
     scene: Annotated[Path | None, Option(help="An MJCF file, in place of the benchmark's tiles.")] = None,
-    policy: Annotated[Path | None, Option(help="In place of the shipped policy.")] = None,
-    walker: Annotated[Path | None, Option(help="In place of the shipped walker.")] = None,
+    policy: PolicyFile = None,
+    walker: WalkerFile = None,
     expert: Annotated[
-        bool, Option("--expert", help="Follow the geodesic, with the map, in place of a policy.")
+        bool, Option("--expert", help="Follow the geodesic, with the map and no filter, in place of a policy.")
     ] = False,
     no_filter: Annotated[
-        bool, Option("--no-filter", help="No safety filter exists yet, so this changes nothing.")
+        bool, Option("--no-filter", help="Leave out the safety filter, as the paper's Table II does.")
     ] = False,
-    episodes: Annotated[int, Option(min=1, max=100_000)] = 1024,
+    episodes: Annotated[int, Option(min=1, max=MOST_EPISODES)] = 1024,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Navigate to goals on unseen tiles, or in your own scene."""
     if expert and policy:
         raise RomnavError("give --expert or --policy, not both")
-    from functools import partial
-
     from romnav.evaluate.benchmark import benchmark_in, make_benchmark
-    from romnav.evaluate.navigation import MakeBody, run_episodes
+    from romnav.evaluate.navigation import Conditions, run_episodes
     from romnav.evaluate.statistics import summarise
-    from romnav.learn.weights import SHIPPED
-    from romnav.locomotion.walker import Walker
-    from romnav.navigation.humanoid import Humanoid
-    from romnav.navigation.policy import load_policy
     from romnav.navigation.rom import Rom
     from romnav.report.table import markdown_table
     from romnav.world.load import load_scene
 
-    driver = (
-        None if expert else load_policy(policy or SHIPPED / f"{'rom' if on == Body.rom else 'rom_nav'}.safetensors")
-    )
-    body: MakeBody = Rom
-    if on == Body.g1:
-        walker = walker or SHIPPED / "walker.safetensors"
-        body = partial(Humanoid, walker=Walker(walker), physics=_physics(joints))
-        if driver:
-            driver.require_walker(walker)
+    driver = None if expert else _policy(policy, on)
+    body = _g1(driver, walker, joints) if on == Body.g1 else Rom
     benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
-    summary = summarise(run_episodes(benchmark, body, driver, seed).episodes)
+    conditions = Conditions(filtered=not (no_filter or expert))
+    summary = summarise(run_episodes(benchmark, body, driver, seed, conditions=conditions).episodes)
     print(json.dumps(summary | {"benchmark": benchmark.digest()}) if as_json else markdown_table({on.value: summary}))
+
+
+@evaluations.command("safety")
+def eval_safety(
+    joints: JointCount = Joints.whole,
+    policy: PolicyFile = None,
+    walker: WalkerFile = None,
+    episodes: Annotated[int, Option(min=1, max=MOST_EPISODES, help="In each room.")] = 200,
+    figure: Annotated[Path | None, Option(help="A PNG file for the routes, collisions and barrier.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Cross three rooms of solid, unfamiliar and hanging obstacles, with the safety filter and without."""
+    if figure and not (figure.suffix == ".png" and figure.parent.is_dir()):
+        raise RomnavError(f"--figure must name a .png file in a folder that exists, not {figure}")
+    from romnav.evaluate.rooms import make_rooms
+    from romnav.evaluate.safety import run_rooms, summarise_rooms
+    from romnav.report.rooms import plot_rooms
+    from romnav.report.table import rooms_table
+
+    driver = _policy(policy, Body.g1)
+    body, rooms = _g1(driver, walker, joints), make_rooms(seed, episodes)
+    outcomes = run_rooms(rooms, body, driver, seed)
+    summary = summarise_rooms(outcomes)
+    print(json.dumps(summary) if as_json else rooms_table(summary))
+    if figure:
+        plot_rooms(figure, rooms, outcomes)
 
 
 @evaluations.command("walker")
@@ -105,7 +137,7 @@ def eval_walker(
     run: Annotated[float, Option(min=0.1, max=2.0, callback=_not_nan, help="Of one step, in metres.")] = 0.3,
     steps: Annotated[int, Option(min=1, max=200)] = 16,
     joints: JointCount = Joints.whole,
-    policy: Annotated[Path | None, Option(help="In place of the shipped walker.")] = None,
+    policy: WalkerFile = None,
     episodes: Annotated[int, Option(min=1, max=10_000, help="In each direction.")] = 200,
     seed: Seed = 0,
     as_json: Json = False,

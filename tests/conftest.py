@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from romnav.evaluate.benchmark import RECIPES
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.walker import Walker
 from romnav.stages.params import load_params
 from romnav.world.atlas import Atlas
 from romnav.world.load import load_scene
-from romnav.world.tiles.generate import GENERATORS, make_tile
+from romnav.world.tiles.generate import make_tile
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
@@ -71,7 +72,7 @@ def params():
 
 @pytest.fixture(scope="session")
 def tiles():
-    return [make_tile(kind, 7, "test", index) for kind in GENERATORS for index in range(3)]
+    return [make_tile(kind, 7, "test", index) for kind in RECIPES for index in range(3)]
 
 
 @pytest.fixture(scope="session")

@@ -55,7 +55,15 @@ def test_bad_input_names_its_cause_without_a_traceback(arguments, cause):
 @pytest.mark.slow
 def test_bench_reports_each_path_beside_its_peer():
     results = answer("bench")
-    assert results.keys() == {"lidar", "geodesic", "g1_step", "g1_navigation_step"}
+    assert results.keys() == {
+        "lidar",
+        "geodesic",
+        "poisson_open",
+        "poisson_cluttered",
+        "safety_update",
+        "g1_step",
+        "g1_navigation_step",
+    }
     for row in results.values():
         assert row["ratio"] == pytest.approx(row["ours"] / row["peer"])
         assert row["peer_name"] and row["unit"]

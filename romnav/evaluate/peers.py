@@ -1,10 +1,26 @@
 """Other libraries' answers to our hot paths, for timing and for checking."""
 
+from importlib import import_module
+from types import ModuleType
+
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, kronsum
 
 from romnav.core.errors import RomnavError
 from romnav.world.shapes import Kind
+
+
+def extra(module: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise RomnavError(f'{error.name} is missing; install the extra: pip install ".[bench]"') from None
+
+
+def poisson_matrix(free: np.ndarray) -> csr_array:
+    """−Δ on the free cells of a square grid, with zeros on all others."""
+    line = diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=free.shape)
+    return csr_array(kronsum(line, line))[free.ravel()][:, free.ravel()]
 
 
 def link_matrix(nodes: np.ndarray) -> csr_array:
@@ -21,11 +37,9 @@ class Embree:
     """Embree on the shapes as one triangle mesh. Boxes are exact; round shapes have 16 sides."""
 
     def __init__(self, shapes: np.ndarray) -> None:
-        try:
-            import trimesh
-            from embreex import mesh_construction, rtcore_scene
-        except ImportError as error:
-            raise RomnavError(f'{error.name} is missing; install the extra: pip install ".[bench]"') from None
+        trimesh, rtcore_scene, mesh_construction = map(
+            extra, ("trimesh", "embreex.rtcore_scene", "embreex.mesh_construction")
+        )
         parts = []
         for shape in shapes:
             pose, (radius, _, half_length) = np.eye(4), shape["half"]

@@ -1,4 +1,4 @@
-"""Settings of the navigation benchmark."""
+"""Settings of the benchmarks."""
 
 from pydantic import Field, NonNegativeInt
 

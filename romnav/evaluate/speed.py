@@ -1,7 +1,9 @@
 """Hot paths against their peers, on one core. The two take turns, and each is given its median time."""
 
+import itertools
 import timeit
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +15,9 @@ from scipy.spatial.transform import Rotation
 
 from romnav.core.jit import set_threads
 from romnav.core.seeds import generator
-from romnav.evaluate.benchmark import make_benchmark
-from romnav.evaluate.peers import Embree, link_matrix
+from romnav.evaluate.benchmark import RECIPES, make_benchmark
+from romnav.evaluate.peers import Embree, extra, link_matrix, poisson_matrix
+from romnav.evaluate.rooms import make_rooms
 from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import WalkerEnv
@@ -24,13 +27,19 @@ from romnav.navigation.body import EPISODE
 from romnav.navigation.humanoid import TICKS, Humanoid
 from romnav.navigation.policy import load_policy
 from romnav.navigation.task import ACTION_SCALE, Navigation
+from romnav.observe.images import EYE_HEIGHT
 from romnav.robot.physics import Physics
 from romnav.robot.settings import PhysicsSettings
+from romnav.safety.poisson import TOLERANCE, solve_poisson
+from romnav.safety.shield import SafetyFilter
+from romnav.safety.voxels import SIDE
 from romnav.sensors.lidar import Lidar
+from romnav.sensors.rays import points_of
+from romnav.sensors.rig import LIDAR_POINTS
 from romnav.world.atlas import Atlas
 from romnav.world.scene import Scene
 from romnav.world.shapes import placed
-from romnav.world.tiles.generate import GENERATORS, make_tile
+from romnav.world.tiles.generate import make_tile
 from romnav.world.wavefront import geodesics
 
 Result = dict[str, Any]
@@ -42,11 +51,12 @@ TRAINING_PHYSICS = PhysicsSettings(joints=12, timestep=0.01)
 def run_benchmarks() -> dict[str, Result]:
     set_threads(1)
     torch.set_num_threads(1)
-    tiles = [make_tile(kind, 0, "speed", index) for kind in GENERATORS for index in range(3)]
+    tiles = [make_tile(kind, 0, "speed", index) for kind in RECIPES for index in range(3)]
     with torch.no_grad():
         return {
             "lidar": _lidar(tiles),
             "geodesic": _geodesic(tiles),
+            **_safety_filter(),
             "g1_step": _g1_step(),
             "g1_navigation_step": _g1_navigation_step(),
         }
@@ -101,6 +111,35 @@ def _geodesic(tiles: list[Scene]) -> Result:
         "M nodes/s",
         "SciPy's Dijkstra",
     )
+
+
+def _safety_filter() -> dict[str, Result]:
+    """Cold solves of 128 × 128 cells, and whole updates on a walk through the room of unfamiliar shapes.
+
+    PyAMG's time is its setup and solve, by its quickest method here; its matrix is made beforehand.
+    """
+    rng, pyamg, (scene,) = generator(0, "safety speed"), extra("pyamg"), make_rooms(1, 1)["unseen"].scenes
+    lidar, upside_down, frames = Lidar(60, 400), Rotation.from_euler("x", np.pi), []
+    for feet in scene.nodes["position"][scene.standing_room].mean(axis=0) + np.outer(np.arange(5), (0.2, 0, 0)):
+        eye = feet + (0, 0, EYE_HEIGHT)
+        ranges = lidar.scan(scene, [eye], [upside_down.as_quat(scalar_first=True)])[0] + rng.normal(0, 0.02, (60, 400))
+        cloud = points_of(np.where(ranges < np.inf, ranges, 0), lidar.directions, eye, upside_down.as_matrix())
+        frames.append((rng.permutation(cloud)[:LIDAR_POINTS], feet, eye))
+    shield, turns = SafetyFilter(), itertools.cycle(frames + frames[-2:0:-1])
+    middles, cells = rng.uniform(0, SIDE, (14, 1, 1, 2)), np.moveaxis(np.indices((SIDE, SIDE)), 0, -1)
+    cluttered = (np.linalg.norm(cells - middles, axis=-1) > rng.uniform(6, 12, (14, 1, 1))).all(axis=0)
+
+    def against_pyamg(ours: Callable[[], Any], free: np.ndarray, unit: str) -> Result:
+        matrix, forcing = poisson_matrix(free), np.ones(free.sum())
+        return _race(ours, lambda: pyamg.ruge_stuben_solver(matrix).solve(forcing, tol=TOLERANCE), 1, unit, "PyAMG")
+
+    return {
+        **{
+            f"poisson_{name}": against_pyamg(partial(solve_poisson, free, TOLERANCE), free, "solves/s")
+            for name, free in (("open", np.ones_like(cluttered)), ("cluttered", cluttered))
+        },
+        "safety_update": against_pyamg(lambda: shield.update(*next(turns)), cluttered, "updates/s, and solves/s"),
+    }
 
 
 def _against_mujoco(step: Callable[[], Any], physics: Physics, periods: int) -> Result:

@@ -42,16 +42,20 @@ def estimate(values: np.ndarray) -> tuple[float | None, list[float] | None]:
     return mean, [mean - reach, mean + reach]
 
 
+def estimates(values: Columns) -> dict[str, Any]:
+    """The number of `episodes`, each column's mean, and their `intervals`."""
+    found = {name: estimate(column) for name, column in values.items()}
+    return {
+        "episodes": len(next(iter(values.values()))),
+        **{name: mean for name, (mean, _) in found.items()},
+        "intervals": {name: interval for name, (_, interval) in found.items()},
+    }
+
+
 def _by_group(values: Columns, members: Columns) -> dict[str, dict[str, Any]]:
-    summary = {}
-    for group, chosen in members.items():
-        estimates = {name: estimate(column[chosen]) for name, column in values.items()}
-        summary[group] = {
-            "episodes": int(chosen.sum()),
-            **{name: mean for name, (mean, _) in estimates.items()},
-            "intervals": {name: interval for name, (_, interval) in estimates.items()},
-        }
-    return summary
+    return {
+        group: estimates({name: column[chosen] for name, column in values.items()}) for group, chosen in members.items()
+    }
 
 
 def summarise(episodes: Columns) -> dict[str, dict[str, Any]]:

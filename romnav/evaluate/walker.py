@@ -18,7 +18,7 @@ from romnav.robot.settings import PhysicsSettings
 
 WIDTH = 1.5  # m, with a drop on both sides
 SPEEDS = (0.5, 1.0)  # m/s
-SETTLE, MEASURE = 100, 200  # control periods
+SETTLE, MEASURE, STOP = 100, 200, 100  # control periods
 
 
 def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
@@ -43,7 +43,10 @@ def climb_stairs(
 
 
 def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator) -> dict[str, float]:
-    """Hold random commands. Velocities are means over one stride, so that the gait's sway is not an error."""
+    """Hold random commands. Velocities are means over one stride, so that the gait's sway is not an error.
+
+    Then stop. The lag is the distance that the robots coast, over their speed.
+    """
     legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng)
     legs.place(np.arange(trials), np.zeros(trials, int), standing(np.zeros((trials, 3)), np.zeros(trials)))
     commands = rng.uniform(g1.COMMAND_LOW, g1.COMMAND_HIGH, (trials, 3))
@@ -52,7 +55,13 @@ def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random
         legs.act(walker(legs.observe(commands)))
         velocities.append(_own_velocities(legs.robots))
     error = np.reshape(velocities[SETTLE:], (-1, 2 * STEP_TICKS, trials, 3)).mean(axis=1) - commands
+    speed = np.linalg.norm((error[-1] + commands)[:, :2], axis=1)
+    start, coasted = legs.robots["position_w"][:, :2].copy(), np.zeros(trials)
+    for _ in range(STOP):
+        legs.act(walker(legs.observe(np.zeros_like(commands))))
+        coasted = np.maximum(coasted, np.linalg.norm(legs.robots["position_w"][:, :2] - start, axis=1))
     return {
+        "stopping_lag": coasted @ speed / (speed @ speed),
         "velocity_error": np.linalg.norm(error[..., :2], axis=-1).mean(),
         "yaw_rate_error": np.abs(error[..., 2]).mean(),
     }

@@ -11,6 +11,7 @@ ARMS = {
     "rom_hum": "RoM (hum)",
     "rom_nav": "RoM-Nav",
 }
+FILTERED_ARMS = {"rom_nav": "RoM-Nav", "rom_nav_filtered": "RoM-Nav, filtered"}
 GROUPS = {"all": "all", "same_level": "same level", "cross_level": "cross level"}
 COLUMNS = {  # title, factor, decimals
     "sr45": ("SR@45 %", 100, 1),
@@ -22,10 +23,11 @@ COLUMNS = {  # title, factor, decimals
     "timeouts": ("Timeouts %", 100, 1),
     "collisions": ("Collisions %", 100, 1),
 }
+ROOM_COLUMNS = {"success": ("Success %", 100, 1), **{name: COLUMNS[name] for name in ("collisions", "falls", "t2g")}}
 
 
 def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> str:
-    _, factor, decimals = COLUMNS[metric]
+    _, factor, decimals = (COLUMNS | ROOM_COLUMNS)[metric]
     if summary[metric] is None:
         return "–"
     text = f"{summary[metric] * factor:.{decimals}f}"
@@ -37,9 +39,25 @@ def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> s
 def markdown_table(arms: dict[str, dict[str, Any]]) -> str:
     """`arms` maps an arm's name to its `statistics.summarise`."""
     rows = [
-        [ARMS.get(arm, arm), title, summary[group]["episodes"], *(cell(summary[group], metric) for metric in COLUMNS)]
+        [
+            (ARMS | FILTERED_ARMS).get(arm, arm),
+            title,
+            summary[group]["episodes"],
+            *(cell(summary[group], metric) for metric in COLUMNS),
+        ]
         for arm, summary in arms.items()
         for group, title in GROUPS.items()
     ]
     headers = ["Arm", "Goals", "Episodes", *(title for title, _, _ in COLUMNS.values())]
+    return tabulate(rows, headers, "github", disable_numparse=True)
+
+
+def rooms_table(rooms: dict[str, dict[str, Any]]) -> str:
+    """Of `safety.summarise_rooms`."""
+    rows = [
+        [room, arm, arms[arm]["episodes"], *(cell(arms[arm], metric) for metric in ROOM_COLUMNS)]
+        for room, arms in rooms.items()
+        for arm in ("unfiltered", "filtered")
+    ]
+    headers = ["Room", "Arm", "Episodes", *(title for title, _, _ in ROOM_COLUMNS.values())]
     return tabulate(rows, headers, "github", disable_numparse=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from romnav.core.jit import helper, kernel
-from romnav.safety.poisson import solve_poisson
+from romnav.safety.poisson import TOLERANCE, solve_poisson
 from romnav.safety.voxels import CELL, SIDE
 
 RADIUS = 0.32  # m. A walking G1's hands reach 0.30 m from its axis.
@@ -25,7 +25,7 @@ class Barrier(NamedTuple):
 
 def barrier_of(occupied: np.ndarray) -> Barrier:
     clearance = _distances(occupied) - np.float32(RADIUS)
-    return Barrier(np.float32(solve_poisson(clearance > 0) * CELL**2), clearance)
+    return Barrier(solve_poisson(clearance > 0, TOLERANCE).astype(np.float32) * CELL**2, clearance)
 
 
 @kernel

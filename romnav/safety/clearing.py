@@ -63,6 +63,7 @@ def clear_seen_past(
 ) -> None:
     """`doubt` counts, for each column, the hits that it should have had since it was last free of doubt."""
     (clear_to, rays), confirmed = _sight(points, eye), hits | beside(hits, 1)
+    gone, out_of_view, cleared = np.zeros_like(hits), np.zeros_like(hits), False
     for x in range(SIDE):
         for y in range(SIDE):
             unconfirmed = untested = remembered[x, y] & ~smeared(confirmed[x, y], 1) & ~DEEP
@@ -71,13 +72,17 @@ def clear_seen_past(
                 layer = top_layer(untested)
                 untested ^= 1 << layer
                 azimuth, elevation, reach = _direction(x + 0.5 - eye[0], y + 0.5 - eye[1], layer + 0.5 - eye[2])
+                out_of_view[x, y] |= (rays[azimuth, elevation] == 0) << layer
                 if clear_to[azimuth, elevation] > reach + BEYOND:
                     passed |= 1 << layer
                     missed = max(missed, rays[azimuth, elevation] * THINNEST / (THINNEST + reach * _PATCH_WIDTH))
             doubt[x, y] = doubt[x, y] + missed if passed else 0.0
             if doubt[x, y] >= HITS_MISSED:
-                remembered[x, y] &= ~_with_the_rest(passed, unconfirmed)
-                doubt[x, y] = 0.0
+                gone[x, y], doubt[x, y], cleared = _with_the_rest(passed, unconfirmed), 0.0, True
+    if cleared:
+        for (x, y), near in np.ndenumerate(beside(gone, 2)):
+            fringe = _with_the_rest(near & out_of_view[x, y], out_of_view[x, y])
+            remembered[x, y] &= ~(gone[x, y] | fringe)
 
 
 @helper

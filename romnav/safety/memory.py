@@ -4,7 +4,7 @@ import numpy as np
 
 from romnav.core.jit import kernel
 from romnav.safety.clearing import clear_seen_past
-from romnav.safety.ground import occupancy
+from romnav.safety.occupancy import occupancy
 from romnav.safety.own_body import CORE, drop_own_body
 from romnav.safety.voxels import CELL, SIDE, drop_strays, scrolled, voxels_of
 

@@ -8,7 +8,7 @@ from romnav.core.jit import helper, kernel
 from romnav.safety.voxels import HEAD, NEAR, beside, layers, smeared
 
 CORE = 6.5  # cells from the robot's axis, within which its limbs move
-REACH = 14  # cells. Mounts, cables and the mixed pixels at their edges reach this far.
+REACH = 16  # cells. Mounts, cables and the mixed pixels at their edges reach this far.
 _PATCH = REACH + 3  # cells each way
 _WAYS = np.array([(math.cos(turn * math.pi / 16), math.sin(turn * math.pi / 16)) for turn in range(32)])
 
@@ -49,7 +49,7 @@ def _running_on(solid: np.ndarray, row: int, column: int, voxels: int) -> int:
     for way in _WAYS:
         unbroken, x, y = voxels, row + 0.5, column + 0.5
         while unbroken and (x - _PATCH) ** 2 + (y - _PATCH) ** 2 < (_PATCH - 1) ** 2:
-            unbroken &= smeared(solid[int(x), int(y)], 1)
+            unbroken &= solid[int(x), int(y)]
             x, y = x + way[0], y + way[1]
         leading_out |= unbroken
     return leading_out

@@ -11,17 +11,15 @@ from romnav.core.jit import helper, kernel
 
 TOLERANCE = 1e-4  # of the residual's norm, relative to the forcing's
 MOST_ITERATIONS = 100
-_DAMPING = np.array(
-    [0.56, 1.39], np.float32
-)  # of two Jacobi sweeps: Chebyshev's choice for the rough half of the error
+_DAMPING = np.array([0.56, 1.39], np.float32)  # of two Jacobi sweeps: Chebyshev's choice for rough errors
 _COARSE_SHARE = np.float32(0.55)  # Summed equations are nearly twice too stiff for smooth errors.
-# The rows of a hierarchy. A cell's links, to the next in its row and in its column, count the fine links that they join.
+# The rows of a hierarchy. The first two are a cell's links to the next in its row, and in its column.
 _ALONG, _ACROSS, _DIAGONAL, _INVERSE, _FORCING, _SOLUTION, _SCRATCH = range(7)
 _ONE = np.uint64(1)
 
 
 @kernel
-def solve_poisson(free: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:
+def solve_poisson(free: np.ndarray, tolerance: float) -> np.ndarray:
     """`free` [n, n] are booleans, and n is a power of two. Lengths are in cells."""
     side, width = len(free), len(free) + 2
     levels, starts = _hierarchy(free)
@@ -79,14 +77,14 @@ def _hierarchy(free: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         above = np.uint64(widths[level - 1])
         for row in range(1, widths[level] - 1):
             for column in range(1, widths[level] - 1):
-                cell = np.uint64(starts[level] + row * widths[level] + column)
+                joined = np.uint64(starts[level] + row * widths[level] + column)
                 first = np.uint64(starts[level - 1] + (2 * row - 1) * widths[level - 1] + 2 * column - 1)
                 second, third, fourth = first + _ONE, first + above, first + above + _ONE
                 within = along[first] + along[third] + across[first] + across[second]
                 whole = diagonal[first] + diagonal[second] + diagonal[third] + diagonal[fourth]
-                diagonal[cell] = _COARSE_SHARE * (whole - 2 * within)
-                along[cell] = _COARSE_SHARE * (along[second] + along[fourth])
-                across[cell] = _COARSE_SHARE * (across[third] + across[fourth])
+                diagonal[joined] = _COARSE_SHARE * (whole - 2 * within)
+                along[joined] = _COARSE_SHARE * (along[second] + along[fourth])
+                across[joined] = _COARSE_SHARE * (across[third] + across[fourth])
     for cell in range(np.uint64(len(diagonal))):
         inverse[cell] = np.float32(diagonal[cell] > 0) / max(diagonal[cell], np.float32(1e-6))
     return levels, starts
@@ -97,9 +95,16 @@ def _relax(out: np.ndarray, values: np.ndarray, levels: np.ndarray, start: int, 
     """A Jacobi sweep from `values` into `out`. With no `damping`, the residual instead."""
     row = np.uint64(width)
     for cell in range(np.uint64(start + width), np.uint64(start + width * (width - 1))):
-        residual = levels[_FORCING, cell] - levels[_DIAGONAL, cell] * values[cell]
-        residual += levels[_ALONG, cell] * values[cell + _ONE] + levels[_ALONG, cell - _ONE] * values[cell - _ONE]
-        residual += levels[_ACROSS, cell] * values[cell + row] + levels[_ACROSS, cell - row] * values[cell - row]
+        ahead, behind, below, above = values[cell + _ONE], values[cell - _ONE], values[cell + row], values[cell - row]
+        if start == 0:  # The finest links are all 1, or lead to a zero. Not to load them saves a third of the time.
+            pull = np.float32(levels[_INVERSE, cell] > 0) * (
+                ahead + behind + below + above - np.float32(4) * values[cell]
+            )
+        else:
+            pull = levels[_ALONG, cell] * ahead + levels[_ALONG, cell - _ONE] * behind
+            pull += levels[_ACROSS, cell] * below + levels[_ACROSS, cell - row] * above
+            pull -= levels[_DIAGONAL, cell] * values[cell]
+        residual = levels[_FORCING, cell] + pull
         out[cell] = values[cell] + damping * levels[_INVERSE, cell] * residual if damping else residual
 
 
@@ -128,8 +133,8 @@ def _cycle(levels: np.ndarray, starts: np.ndarray, side: int) -> None:
             coarse = np.uint64(starts[level + 1] + (row + 1) // 2 * (width // 2 + 1) + 1)
             fine = np.uint64(start + row * width + 1)
             for column in range(np.uint64(width // 2 - 1)):
-                for cell in (fine + column + column, fine + column + column + _ONE):
-                    scratch[cell] = solution[cell] + solution[coarse + column] * np.float32(inverse[cell] > 0)
+                for part in (fine + column + column, fine + column + column + _ONE):
+                    scratch[part] = solution[part] + solution[coarse + column] * np.float32(inverse[part] > 0)
         _relax(solution, scratch, levels, start, width, _DAMPING[1])
         _relax(scratch, solution, levels, start, width, _DAMPING[0])
         for cell in range(np.uint64(start), np.uint64(starts[level + 1])):

@@ -10,10 +10,13 @@ from romnav.core.frames import turn
 from romnav.core.jit import helper, kernel
 from romnav.robot import g1
 from romnav.safety.barrier import Barrier, free_run, sample, slope
+from romnav.safety.voxels import CELL, SIDE
 
 ALPHA = 0.75  # 1/s
 RATE = 2 * ALPHA  # since h = √u, the constraint is ∇u·v ≥ −2α·u
 LAG = 0.5  # s: the walker's `stopping_lag`, rounded up
+# The speed allowed for each metre of room to brake in, if the resting point is known, and if only the position is.
+BRAKING, BLIND_BRAKING = RATE, 0.3 / LAG  # 1/s. With the second, a lag hardly overshoots.
 ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. The body can do that in any direction.
 GRAZE = 0.02  # m that a straight move may cut into an inflated obstacle's grid of corners
 HOLD = 0.3  # s for which a command must not lead further in than that
@@ -22,7 +25,7 @@ Vector = tuple[float, float]
 
 
 @helper
-def constraint(barrier: Barrier, x: float, y: float, rate: float) -> tuple[Vector, float]:
+def constraint(barrier: Barrier, x: float, y: float, braking: float) -> tuple[Vector, float]:
     """A unit normal and a bound: v is safe if normal·v ≥ bound. With no gradient, the normal is zero."""
     clearance = sample(barrier.clearance, x, y)
     dx, dy = slope(barrier.potential if clearance > 0 else barrier.clearance, x, y)
@@ -31,11 +34,11 @@ def constraint(barrier: Barrier, x: float, y: float, rate: float) -> tuple[Vecto
         return (0.0, 0.0), 0.0
     normal = dx / steepness, dy / steepness
     if clearance <= 0:
-        return normal, min(-rate * clearance / steepness, ESCAPE)
-    # Around a thin obstacle u is flat until close by, so it would overstate the room to brake in.
-    room = min(sample(barrier.potential, x, y) / steepness, 1e3)
-    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(room, 2.0), 0.0)
-    return normal, -rate * (run if run < 2.0 else room)
+        return normal, min(-RATE * clearance / steepness, ESCAPE)
+    closing = RATE * sample(barrier.potential, x, y) / steepness
+    # Around a thin obstacle u is flat until close by, and overstates the room to brake in. So the true room counts too.
+    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(closing / braking, SIDE * CELL), 0.0)
+    return normal, -braking * run
 
 
 @kernel
@@ -59,10 +62,10 @@ def project(wanted: Vector, normal: Vector, bound: float, limited: bool) -> Vect
 
 @kernel
 def safe_velocity(
-    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, rate: float
+    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, braking: float
 ) -> Vector:
     """At the point (x, y), in the heading frame of `yaw`."""
-    normal, bound = constraint(barrier, x, y, rate)
+    normal, bound = constraint(barrier, x, y, braking)
     clearance = sample(barrier.clearance, x, y)
     if clearance <= 0 and normal == (0.0, 0.0):
         return 0.0, 0.0  # no way out is better than another

@@ -11,7 +11,7 @@ from romnav.observe.state import PERIOD
 from romnav.robot import g1
 from romnav.safety.barrier import Barrier, barrier_of, height
 from romnav.safety.memory import Memory
-from romnav.safety.projection import LAG, RATE, safe_velocity
+from romnav.safety.projection import BLIND_BRAKING, BRAKING, LAG, safe_velocity
 from romnav.safety.steering import steer_clear
 from romnav.safety.voxels import CELL, SIDE
 
@@ -42,9 +42,8 @@ class SafetyFilter:
         at = self._on_map(position_xy)
         if at is None or not (np.abs(wanted).max() <= FASTEST and math.isfinite(heading)):
             return np.zeros(2)
-        # The body's own velocity is not given, so it is taken to be the answer: v ≥ −RATE·(room + LAG·v).
-        rate, to_world = RATE / (1 + RATE * LAG), _rotation(heading)
-        return to_world @ safe_velocity(self._barrier, *at, tuple(wanted @ to_world), heading, yaw is not None, rate)
+        to_world, limited = _rotation(heading), yaw is not None
+        return to_world @ safe_velocity(self._barrier, *at, tuple(wanted @ to_world), heading, limited, BLIND_BRAKING)
 
     def drive(self, position_xy: ArrayLike, yaw: float, command: ArrayLike) -> np.ndarray:
         """A safe (forward, left, yaw rate) for a wanted one. Call it every 0.2 s, and send the robot what it returns.
@@ -55,9 +54,9 @@ class SafetyFilter:
         at, safe = self._on_map(position_xy), np.zeros(3)
         if at is not None and np.isfinite(wanted).all() and math.isfinite(heading):
             safe[:] = steer_clear(self._barrier, *at, heading, tuple(wanted.clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)))
+            heading += safe[2] * PERIOD  # the body's velocity turns with it
             resting = at + LAG * _rotation(heading) @ self._following
-            midway = heading + safe[2] * PERIOD / 2
-            safe[:2] = safe_velocity(self._barrier, *resting, tuple(safe[:2]), midway, True, RATE)
+            safe[:2] = safe_velocity(self._barrier, *resting, tuple(safe[:2]), heading, True, BRAKING)
         self._following += -math.expm1(-PERIOD / LAG) * (safe[:2] - self._following)
         return safe
 
@@ -98,4 +97,4 @@ def _cloud(points: ArrayLike) -> np.ndarray:
         raise RomnavError(f"points must have the shape [M, 3], not {list(cloud.shape)}")
     if len(cloud) > MOST_POINTS:
         raise RomnavError(f"{len(cloud):,} points exceed the limit of {MOST_POINTS:,} in one update")
-    return np.require(cloud.reshape(-1, 3), requirements="CW")
+    return np.require(cloud.reshape(-1, 3), requirements=["C", "W"])

@@ -26,7 +26,12 @@ def steer_clear(
     forward, left, yaw_rate = command
     if forward < SLOWEST:
         return command
-    reach, least = NEAREST + LOOK_TIME * forward, min(sample(barrier.clearance, x, y) - 0.02, BERTH)
+    # A driver that turns hard knows where it is going, into a door perhaps, and will not hold this way for long.
+    straightness = 1 - min(abs(yaw_rate), 1.0)
+    reach, least = (
+        NEAREST + LOOK_TIME * forward * (0.5 + straightness / 2),
+        min(sample(barrier.clearance, x, y) - 0.02, BERTH),
+    )
     meant = math.atan2(left, forward) + TURN_TIME * yaw_rate
     ahead = free_run(barrier, x, y, turn(1.0, 0.0, yaw + meant), reach, least)
     if ahead >= reach:
@@ -35,6 +40,8 @@ def steer_clear(
     # Try the side towards the present heading first, so that a swerve once begun is kept up.
     for attempt in range(2, 2 * int(widest / _FINENESS)):
         aside = attempt // 2 * math.copysign(_FINENESS, meant) * (1 if attempt % 2 else -1)
+        if aside * yaw_rate < 0 and abs(aside) > widest * straightness:
+            continue
         if free_run(barrier, x, y, turn(1.0, 0.0, yaw + meant + aside), reach, least) >= reach:
             bearing, speed = meant + aside, math.hypot(forward, left)
             return (

@@ -1,18 +1,14 @@
 """Run every arm through the same benchmark episodes."""
 
-from functools import partial
-
 import numpy as np
 
 from romnav.core.tables import write_csv
 from romnav.evaluate.benchmark import read_benchmark
 from romnav.evaluate.footage import Cameraman
-from romnav.evaluate.navigation import TIME_LIMIT, MakeBody, run_episodes
+from romnav.evaluate.navigation import TIME_LIMIT, MakeBody, g1_for, run_episodes
 from romnav.evaluate.outcomes import write_outcomes
 from romnav.evaluate.settings import EvaluateSettings
 from romnav.evaluate.statistics import contrast, summarise
-from romnav.locomotion.walker import Walker
-from romnav.navigation.humanoid import Humanoid
 from romnav.navigation.policy import Policy, load_policy
 from romnav.navigation.rom import Rom
 from romnav.stages.stage import Metrics, Stage
@@ -21,8 +17,7 @@ from romnav.stages.stage import Metrics, Stage
 def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
     benchmark, walker = (read_benchmark(stage.data / "tiles/benchmark"), stage.data / "walker/walker.safetensors")
     rom, kickstarted = (load_policy(stage.data / name / "policy.safetensors") for name in ("rom", "kickstart"))
-    kickstarted.require_walker(walker)
-    g1 = partial(Humanoid, walker=Walker(walker), physics=evaluate.physics)
+    g1 = g1_for(kickstarted, walker, evaluate.physics)
     cameraman = Cameraman(g1, benchmark.trials)
     arms: dict[str, tuple[MakeBody, Policy | None]] = {
         "expert_cyl": (Rom, None),

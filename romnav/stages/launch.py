@@ -12,7 +12,19 @@ from romnav.runs.tracking import tracked
 from romnav.stages.params import load_params
 from romnav.stages.stage import Stage
 
-STAGES = ("tiles", "walker", "gaits", "scans", "encoders", "rom", "kickstart", "evaluate", "nav_report", "train_walker")
+STAGES = (
+    "tiles",
+    "walker",
+    "gaits",
+    "scans",
+    "encoders",
+    "rom",
+    "kickstart",
+    "evaluate",
+    "nav_report",
+    "safety",
+    "train_walker",
+)
 
 
 def sections_of(name: str) -> list[str]:

@@ -31,6 +31,7 @@ class Params(Settings):
     kickstart: KickstartSettings
     evaluate: EvaluateSettings
     nav_report: ReportSettings
+    safety: BenchmarkSettings
     train_walker: WalkerTraining
 
     @model_validator(mode="after")

@@ -24,7 +24,8 @@ class Stairwell(NamedTuple):
     solid: bool  # filled underneath, so it cannot stand over other stairs
 
     def placed(self, offset: Vector, yaw: float) -> "Stairwell":
-        return self._make((*(placed(part, offset, yaw) for part in self[:-1]), self.solid))
+        steps, guards, end_guard, openings, aprons = (placed(part, offset, yaw) for part in self[:-1])
+        return Stairwell(steps, guards, end_guard, openings, aprons, self.solid)
 
 
 class _Builder:
