@@ -110,7 +110,7 @@ train_walker:               # its own pipeline: pipelines/walker
   hidden: [256, 128]
   courses_per_level: 32
   push_speed: 0.25          # m/s, the largest push along each axis
-  fall_penalty: 2
+  fall_penalty: 3
   physics: {joints: 12, timestep: 0.01}
   ppo:
     iterations: 3400
@@ -130,7 +130,7 @@ train_walker:               # its own pipeline: pipelines/walker
     swing_clearance: 0.8
     stance_still: 0.3
     stance_grounded: 0.2
-    foot_on_edge: -0.4
+    foot_on_edge: -1.3
     stumble: -0.8
     tilt: -7
     sway: -0.02

@@ -12,7 +12,7 @@ from romnav.core.frames import turn, yaw_of
 from romnav.core.jit import helper, kernel
 from romnav.core.seeds import generator, streams
 from romnav.locomotion.curriculum import DOWN, ROAM, UP, Curriculum
-from romnav.locomotion.legs import Legs
+from romnav.locomotion.legs import SHARP, Legs
 from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, has_finished, next_command
 from romnav.locomotion.rewards import TERMS, score, velocity_error
 from romnav.locomotion.training_settings import WalkerTraining
@@ -172,8 +172,8 @@ def _judge(
     for i in range(len(robots)):
         episode, robot = episodes[i], robots[i]
         episode.yaw_rate += 0.15 * (robot.spin_b[2] - episode.yaw_rate)  # smoothed: the pelvis twists each step
-        score(terms[i], robot, gaits[i], ground[i], commands[i], episode.yaw_rate, action_change[i])
-        behind = 0.0 if robot.collided else velocity_error(robot, ground[i], commands[i])[0]
+        score(terms[i], robot, gaits[i], ground[i, SHARP], commands[i], episode.yaw_rate, action_change[i])
+        behind = 0.0 if robot.collided else velocity_error(robot, ground[i, SHARP], commands[i])[0]
         episode.lag += (behind - episode.lag / 3.0) * g1.CONTROL_PERIOD  # forgets over 3 s
         episode.ticks += 1
         episode.end = _ending(episode, pilots[i], robot).value

@@ -25,7 +25,9 @@ from romnav.robot.settings import PhysicsSettings
 from romnav.world.solids import Solids, gather_solids, height_below
 
 MAP_CEILING = 0.1  # m above the pelvis. Nothing higher is mapped, so the map is of the robot's own storey.
-MAP_DRIFT = (0.015, 0.015, 0.01)  # m, the largest offset of a robot's map in x, y and z
+MAP_DRIFT = (0.01, 0.01, 0.01)  # m, the largest offset of a robot's map in x, y and z
+MAP_BLUR, MAP_BLUR_LIMIT = 0.029, 0.25  # m to each side of a sample, and the most height that blurs across
+BLURRED, SHARP = 0, 1  # The walker sees the first map; the second is for its rewards.
 
 _NOISE = np.zeros(1, OBSERVATION)  # half-widths of uniform noise
 _NOISE[["spin", "gravity", "joint_angle", "joint_speed", "soles"]] = 0.1, 0.02, 0.01, 0.5, 0.005
@@ -42,7 +44,7 @@ class Legs:
         self.solids = gather_solids(scenes)
         self.scene = np.zeros(count, np.int64)
         self.gaits = np.zeros(count, GAIT)
-        self.ground = np.zeros(count, GROUND)  # the elevation map, sampled one control period ago
+        self.ground = np.zeros((count, 2), GROUND)  # both elevation maps, sampled one control period ago
         self.action_change = np.zeros(count)
         self._drift = np.zeros((count, 3))
         self._targets = np.zeros((count, g1.LEG_JOINTS))
@@ -80,20 +82,35 @@ class Legs:
 
 
 @helper
-def _map(ground: Any, robot: Any, solids: Solids, scene: int, drift: np.ndarray) -> None:
-    ceiling = robot.position_w[2] + MAP_CEILING
+def _blurred(
+    solids: Solids, scene: int, x: float, y: float, along: tuple[float, float], ceiling: float
+) -> tuple[float, float]:
+    """The height at a point, and its mean with those a little way to both sides, which tells where an edge is."""
+    exact = height_below(solids, scene, x, y, ceiling)
+    blurred = exact
+    for side in (-1, 1):
+        beside = height_below(solids, scene, x + side * along[0], y + side * along[1], ceiling)
+        blurred += min(max(beside - exact, -MAP_BLUR_LIMIT), MAP_BLUR_LIMIT) / 3
+    return exact, blurred
+
+
+@helper
+def _map(ground: np.ndarray, robot: Any, solids: Solids, scene: int, drift: np.ndarray) -> None:
+    ceiling, sharp, blurred = robot.position_w[2] + MAP_CEILING, ground[SHARP], ground[BLURRED]
     cos, sin = turn(1.0, 0.0, yaw_of(robot.quat))
     for row in range(len(ASIDE)):
         for point in range(len(AHEAD)):
             x = robot.position_w[0] + drift[0] + cos * AHEAD[point] - sin * ASIDE[row]
             y = robot.position_w[1] + drift[1] + sin * AHEAD[point] + cos * ASIDE[row]
-            ground.around[row, point] = height_below(solids, scene, x, y, ceiling) + drift[2]
+            exact, mean = _blurred(solids, scene, x, y, (MAP_BLUR * cos, MAP_BLUR * sin), ceiling)
+            sharp.around[row, point], blurred.around[row, point] = exact, mean + drift[2]
     for foot in range(2):
         cos, sin = turn(1.0, 0.0, yaw_of(robot.sole_quat[foot]))
         for point in range(len(ALONG_FOOT)):
             x = robot.sole_position_w[foot, 0] + drift[0] + cos * ALONG_FOOT[point]
             y = robot.sole_position_w[foot, 1] + drift[1] + sin * ALONG_FOOT[point]
-            ground.under_foot[foot, point] = height_below(solids, scene, x, y, ceiling) + drift[2]
+            exact, mean = _blurred(solids, scene, x, y, (MAP_BLUR * cos, MAP_BLUR * sin), ceiling)
+            sharp.under_foot[foot, point], blurred.under_foot[foot, point] = exact, mean + drift[2]
 
 
 @kernel
@@ -121,7 +138,7 @@ def _observe(
 ) -> None:
     for i in range(first, last):
         take_command(gaits[i], commands[i])
-        observe_gait(seen[i], robots[i], gaits[i], ground[i], commands[i])
+        observe_gait(seen[i], robots[i], gaits[i], ground[i, BLURRED], commands[i])
         stream = random[i]
         for index in range(len(_NOISE)):
             flat[i, index] += uniform(stream, -_NOISE[index], _NOISE[index])

@@ -17,7 +17,8 @@ UNDER_PELVIS = 3  # the sample of AHEAD
 STOP_SHORT = 0.35  # m
 TOE_REACH = 0.14  # m ahead of the ankle
 STAIR_SPEEDS = (0.4, 0.75)  # m/s. On stairs the footing sets the pace: any of these will do, up to the command.
-HEEL, TOE = 1, 3  # the samples of ALONG_FOOT under the ends of the sole
+HEEL, MIDDLE, TOE = 1, 2, 3  # the samples of ALONG_FOOT under the sole
+EDGE = 0.065  # m between neighbouring samples
 
 
 @helper
@@ -29,7 +30,7 @@ def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float,
         change = abs(ground.around[1, point] - ground.around[1, point - 1])
         if change > 0.3 and AHEAD[point] > 0:  # a wall or a drop: slow down, and stop short of it
             wanted = min(wanted, 2 * (AHEAD[point] - STOP_SHORT))
-        elif change > 0.07:
+        elif change > EDGE:
             wanted = min(wanted, max(forward, STAIR_SPEEDS[0]), STAIR_SPEEDS[1])
     return wanted - forward, command[1] - left
 
@@ -55,10 +56,25 @@ def swing_clearance(robot: Any, ground: Any, foot: int, progress: float) -> floa
 
 
 @helper
-def on_edge(ground: Any, foot: int) -> bool:
-    """Across an edge, or with the toe too close to a riser to be lifted past it."""
+def on_edge(ground: Any, foot: int) -> float:
+    """Worst with the middle of the sole in the air; less with an end, or with the toe too near a riser to clear it."""
     heights = ground.under_foot[foot]
-    return abs(heights[TOE] - heights[HEEL]) > 0.065 or heights[TOE + 1] - heights[TOE] > 0.065
+    bearing = max(heights[HEEL], heights[MIDDLE], heights[TOE]) - EDGE
+    if heights[MIDDLE] < bearing:
+        return 1.0
+    return (
+        0.4 * (heights[HEEL] < bearing)
+        + 0.25 * (heights[TOE] < bearing)
+        + 0.4 * (heights[TOE + 1] - heights[TOE] > EDGE)
+    )
+
+
+@helper
+def on_stairs(ground: Any) -> bool:
+    for point in range(1, UNDER_PELVIS + 4):  # noqa: SIM110
+        if EDGE < abs(ground.around[1, point] - ground.around[1, point - 1]) < 0.3:
+            return True
+    return False
 
 
 @helper
@@ -101,7 +117,7 @@ def score(
 ) -> None:
     forward_error, left_error = velocity_error(robot, ground, command)
     terms.velocity = math.exp(-(forward_error**2 + left_error**2) / 0.15)
-    terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / 0.025)
+    terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / (0.15 if on_stairs(ground) else 0.025))
     terms.yaw_rate = math.exp(-((command[2] - yaw_rate) ** 2) / 0.15)
     terms.velocity_error = math.hypot(forward_error, left_error)  # still slopes where the others are flat
     terms.alive = 1.0
