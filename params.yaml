@@ -55,7 +55,7 @@ task:                       # shared by `rom` and `kickstart`
     progress: 0.1
     arrival: 1
     time: -0.005
-    loitering: -0.02
+    retracing: -0.03
     near_edge: -0.025
     collision: -0.08
     fall: -4
@@ -67,7 +67,8 @@ rom:
   lag: 0.4                  # s, the most by which the model follows late in training; 0 is the paper's model
   warm_start: true          # false is the paper's plain PPO
   imitation_share: 0.15     # of the iterations, on the expert's loss alone
-  expert_weight: 0.02       # of that loss, beside PPO's, afterwards
+  steady_share: 0.4         # of the iterations, before the rate and that loss start to fall
+  expert_weight: 0.02       # of the expert's loss, beside PPO's, afterwards
   ppo:
     iterations: 480
     robots: 384

@@ -11,11 +11,14 @@ scans: {shards: 80}
 encoders:
   lidar: {latent: 32}
 task:
+  episode_seconds: 65
   rewards: {near_edge: -0.035, collision: -0.2}
 rom:
   network: {width: 160, memory: 128}
   imitation_share: 0.06
-  ppo: {iterations: 1900, robots: 512, batches: 8, learning_rate: 2.5e-3, entropy: 0.001}
+  steady_share: 0.1
+  expert_weight: 0.012
+  ppo: {iterations: 1300, robots: 512, batches: 8, learning_rate: 2.2e-3, entropy: 0.001}
 kickstart: {}
 evaluate:
   physics: {joints: 29}

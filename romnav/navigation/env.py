@@ -13,8 +13,6 @@ from romnav.navigation.task import ACTION_SCALE, ARRIVED, MAP_FACTS, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.scene import LEVEL
 
-LOITERING_WITHIN = np.array([4.0, 8.0])  # m of the ends of the two wakes
-
 
 class NavigationEnv:
     num_actions = 3
@@ -40,7 +38,7 @@ class NavigationEnv:
         timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
         before, self._facts = self._facts, task.map_facts(self._all)
         change = task.commands - earlier_commands
-        terms = reward_terms(before, self._facts, task.poses, change, arrived, self._loitering())
+        terms = reward_terms(before, self._facts, task.poses, change, arrived, task.retracing)
         log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
 
@@ -63,9 +61,6 @@ class NavigationEnv:
         self._cross_level[which] = np.abs(task.goals[which, 2] - task.poses["feet"][which, 2]) > LEVEL
         self._facts[which] = task.map_facts(which)
 
-    def _loitering(self) -> np.ndarray:
-        return (1 - np.linalg.norm(self.task.wakes, axis=-1) / LOITERING_WITHIN).clip(0).mean(axis=1)
-
     def _observe(self) -> None:
         facts = self._facts
         self._observations = self.task.observe(self._all)
@@ -77,7 +72,6 @@ class NavigationEnv:
             detour / 10,
             facts["look_ahead"],
             np.tanh(2 * facts["clearance"]),
-            self._loitering(),
         ]
         self._observations["privileged"] = torch.from_numpy(np.float32(np.column_stack(privileged)))
         self._observations["expert"] = torch.from_numpy(facts["expert"] / ACTION_SCALE)

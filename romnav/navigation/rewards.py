@@ -13,7 +13,7 @@ def reward_terms(
     poses: np.ndarray,
     command_change: np.ndarray,
     arrived: np.ndarray,
-    loitering: np.ndarray,
+    retracing: np.ndarray,
 ) -> dict[str, np.ndarray]:
     """`before` and `after` are MAP_FACTS around the step."""
     return {
@@ -21,7 +21,7 @@ def reward_terms(
         * ~poses["fallen"],
         "arrival": arrived,
         "time": np.ones(len(poses)),
-        "loitering": loitering,
+        "retracing": retracing,
         "near_edge": after["clearance"] < CELL / 2,
         "collision": poses["collided"],
         "fall": poses["fallen"],

@@ -21,7 +21,7 @@ class NavigationRewards(Settings):
     progress: float
     arrival: float
     time: float
-    loitering: float
+    retracing: float
     near_edge: float
     collision: float
     fall: float
@@ -47,6 +47,7 @@ class RomSettings(Settings):
     lag: NonNegativeFloat
     warm_start: bool
     imitation_share: Share
+    steady_share: Share
     expert_weight: NonNegativeFloat
 
 

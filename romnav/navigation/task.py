@@ -8,7 +8,8 @@ from romnav.core.jit import in_parallel, kernel
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.expert import cost_to_go, expert_command, look_ahead, room_ahead
 from romnav.observe.images import image_features
-from romnav.observe.state import STATE, extend_wake, observe_state
+from romnav.observe.state import PERIOD, STATE, observe_state
+from romnav.observe.trail import TRAIL, extend_trail, familiarity
 from romnav.perception.vae import Encoder
 from romnav.robot import g1
 from romnav.sensors.rig import MASKS, build_rig
@@ -25,7 +26,7 @@ ACTION_SCALE = np.array([1.0, 0.5, 1.0], np.float32)  # command per unit of acti
 
 # What the map says of each robot. Critics, rewards and the expert may use it; the actor may not.
 MAP_FACTS = np.dtype([("cost_to_go", "f4"), ("look_ahead", "f4", 2), ("clearance", "f4"), ("expert", "f4", 3)])
-PRIVILEGED_SIZE = 7  # numbers that the critic makes of them
+PRIVILEGED_SIZE = 6  # numbers that the critic makes of them
 
 
 class Navigation:
@@ -35,7 +36,7 @@ class Navigation:
         self.episodes, self.goals = np.zeros(count, EPISODE), np.zeros((count, 3))
         self.episodes["goal"] = -1
         self.commands, self.steps = np.zeros((count, 3)), np.zeros(count, np.int64)
-        self.wakes = np.zeros((count, *STATE["wake"].shape))
+        self.trails, self.retracing = np.zeros(count, TRAIL), np.zeros(count)
         self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
         self._encoders, self._rng, self._masks = encoders, rng, np.zeros(count, np.int64)
         self._rig = (
@@ -46,7 +47,7 @@ class Navigation:
         """Start new episodes. Returns the robots that the body could not place; they need other episodes."""
         graphs, earlier = self.atlas.graphs, self.episodes[which]
         new_goal = which[(earlier["scene"] != episodes["scene"]) | (earlier["goal"] != episodes["goal"])]
-        self.episodes[which], self.commands[which], self.steps[which], self.wakes[which] = episodes, 0, 0, 0
+        self.episodes[which], self.commands[which], self.steps[which], self.trails[which] = episodes, 0, 0, 0
         self.goals[which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["goal"]]
         self._masks[which] = self._rng.integers(MASKS, size=len(which))
         in_parallel(_spread_guides, len(new_goal), new_goal, self._guides, self.episodes, graphs)
@@ -55,7 +56,7 @@ class Navigation:
     def advance(self, actions: np.ndarray, active: np.ndarray) -> None:
         self.commands = (actions * ACTION_SCALE).clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)
         self.body.move(self.commands, active)
-        _extend_wakes(self.wakes, self.poses)
+        self.retracing = _extend_trails(self.trails, self.poses, self.goals)
         self.steps[active] += 1
 
     def goal_distance(self) -> np.ndarray:
@@ -74,7 +75,7 @@ class Navigation:
         """All that the actor sees, in new tensors. Images of robots that are not `active` are left zero."""
         count, poses = len(self.poses), self.poses[active]
         state = np.empty(count, STATE)
-        _observe_states(state, self.poses, self.goals, self.commands, self.wakes)
+        _observe_states(state, self.poses, self.goals, self.commands, self.trails)
         seen = {
             "state": torch.from_numpy(state.view(np.float32).reshape(count, -1)),
             "first": torch.from_numpy(self.steps == 0),
@@ -110,14 +111,18 @@ def _consult_map(
 
 @kernel
 def _observe_states(
-    states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray, wakes: np.ndarray
+    states: np.ndarray, poses: np.ndarray, goals: np.ndarray, commands: np.ndarray, trails: np.ndarray
 ) -> None:
     for i, pose in enumerate(poses):
         to_goal = goals[i, 0] - pose.feet[0], goals[i, 1] - pose.feet[1], goals[i, 2] - pose.feet[2]
-        observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i], wakes[i])
+        observe_state(states[i], to_goal, pose.yaw, pose.velocity, pose.torso_quat, commands[i], trails[i])
 
 
 @kernel
-def _extend_wakes(wakes: np.ndarray, poses: np.ndarray) -> None:
+def _extend_trails(trails: np.ndarray, poses: np.ndarray, goals: np.ndarray) -> np.ndarray:
+    """Returns the familiarity underfoot."""
+    underfoot = np.empty(len(poses))
     for i, pose in enumerate(poses):
-        extend_wake(wakes[i], pose.velocity)
+        extend_trail(trails[i], pose.velocity, pose.feet[2] - goals[i, 2], PERIOD)
+        underfoot[i] = familiarity(trails[i], pose.feet[2] - goals[i, 2], 0)
+    return underfoot

@@ -45,8 +45,8 @@ def train_rom(
         if settings.warm_start and done < settings.imitation_share:
             ppo.ppo_weight, ppo.guide_weight, ppo.learning_rate = 0.0, 1.0, settings.ppo.learning_rate
         else:
-            fading = float(np.interp(done, [0.5, 1], [1, 0.05]))
-            ppo.ppo_weight, ppo.guide_weight = 1.0, settings.warm_start * settings.expert_weight * max(fading, 0.3)
+            fading = float(np.interp(done, [settings.steady_share, 1], [1, 0.03]))
+            ppo.ppo_weight, ppo.guide_weight = 1.0, settings.warm_start * settings.expert_weight * max(fading, 0.15)
             ppo.learning_rate = PPO_RATE * settings.ppo.learning_rate * fading
 
     return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)

@@ -1,0 +1,62 @@
+"""Where the robot has been, from its own velocity alone, so that a policy can tell new ground from old.
+
+It holds nothing about the world: only the robot's last places, in a frame that drifts as its odometry does.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from romnav.core.frames import turn
+from romnav.core.jit import helper
+
+PLACES, STEPS_APART = 96, 5  # one a second
+TOO_RECENT = 3  # places; these lie behind any robot
+SAME_LEVEL = 1.0  # m
+TRAIL = np.dtype([("x", "f4", PLACES), ("y", "f4", PLACES), ("z", "f4", PLACES), ("pose", "f8", 3), ("steps", "i8")])
+
+# Where familiarity is felt, in the heading frame, and within what reach (m): underfoot, and on two rings.
+PROBES = np.array(
+    [(0, 0, 1.5)]
+    + [
+        (ring * math.cos(k * math.pi / 4), ring * math.sin(k * math.pi / 4), reach)
+        for ring, reach in ((2, 1.8), (5.5, 3.5))
+        for k in range(8)
+    ],
+    np.float32,
+)
+
+
+@helper
+def extend_trail(trail: Any, velocity: np.ndarray, height: float, period: float) -> None:
+    """`velocity` is forward, left, up and yaw. `height` is above any fixed point."""
+    if trail.steps % STEPS_APART == 0:
+        place = trail.steps // STEPS_APART % PLACES
+        trail.x[place], trail.y[place], trail.z[place] = trail.pose[0], trail.pose[1], height
+    dx, dy = turn(velocity[0] * period, velocity[1] * period, trail.pose[2] + velocity[3] * period / 2)
+    trail.pose[0] += dx
+    trail.pose[1] += dy
+    trail.pose[2] += velocity[3] * period
+    trail.steps += 1
+
+
+@helper
+def familiarity(trail: Any, height: float, probe: int) -> float:
+    """From 0, where the robot has not been on this level, towards 1."""
+    ahead, left = turn(PROBES[probe, 0], PROBES[probe, 1], trail.pose[2])
+    x, y, z = np.float32(trail.pose[0] + ahead), np.float32(trail.pose[1] + left), np.float32(height)
+    newest, per_square = (trail.steps - 1) // STEPS_APART, np.float32(1) / (PROBES[probe, 2] * PROBES[probe, 2])
+    seconds = np.float32(0)
+    for place in range(np.uint64(min(newest + 1, PLACES))):
+        seconds += _nearness(trail, place, x, y, z, per_square)
+    for recent in range(max(newest + 1 - TOO_RECENT, 0), newest + 1):
+        seconds -= _nearness(trail, recent % PLACES, x, y, z, per_square)
+    return max(seconds, 0.0) / (max(seconds, 0.0) + PROBES[probe, 2])
+
+
+@helper
+def _nearness(trail: Any, place: int, x: float, y: float, z: float, per_square: float) -> float:
+    dx, dy = trail.x[place] - x, trail.y[place] - y
+    nearness = max(np.float32(1) - (dx * dx + dy * dy) * per_square, np.float32(0))
+    return nearness * np.float32(abs(trail.z[place] - z) < np.float32(SAME_LEVEL))
