@@ -51,8 +51,10 @@ def test_the_barrier_is_positive_exactly_outside_the_inflated_obstacles(seed):
     occupied = posts_and_walls(np.random.default_rng(seed))
     occupied[0, 0] = True
     barrier, distance = barrier_of(occupied), distance_transform_edt(~occupied) * CELL
-    assert np.array_equal(barrier.potential > 0, distance > RADIUS)
-    assert barrier.clearance[distance < 0.5] == pytest.approx(distance[distance < 0.5] - RADIUS, abs=1e-6)
+    from_rim = np.minimum(np.minimum(X, Y), SIDE - 1 - np.maximum(X, Y))
+    assert np.array_equal(barrier.potential > 0, (distance > RADIUS) & (from_rim > 1))
+    near = (distance < 0.5) & (from_rim > 6)
+    assert barrier.clearance[near] == pytest.approx(distance[near] - RADIUS, abs=1e-6)
 
 
 @pytest.mark.parametrize("limited", [False, True])

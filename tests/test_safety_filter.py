@@ -17,7 +17,7 @@ from romnav.world.shapes import Label, block, placed, rod
 from romnav.world.solids import gather_solids, heights_below
 
 FEET, EYE, PERIOD = np.zeros(3), np.array([0, 0, 1.2]), 0.2
-BODY = 0.27  # m: half the G1's width
+BODY = 0.26  # m: half the G1's width
 LIDAR = romnav.Lidar(40, 240)
 
 

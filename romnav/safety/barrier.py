@@ -16,6 +16,8 @@ from romnav.safety.voxels import CELL, SIDE
 
 RADIUS = 0.32  # m. A walking G1's hands reach 0.30 m from its axis.
 _SEARCH = 11  # cells; distances saturate here
+_INWARDS = (np.minimum(np.arange(SIDE), np.arange(SIDE)[::-1]).astype(np.float32) - 1.5) * CELL
+_FROM_RIM = np.minimum.outer(_INWARDS, _INWARDS)  # m. Nothing is known beyond the window, so its rim blocks too.
 
 
 class Barrier(NamedTuple):
@@ -24,7 +26,7 @@ class Barrier(NamedTuple):
 
 
 def barrier_of(occupied: np.ndarray) -> Barrier:
-    clearance = _distances(occupied) - np.float32(RADIUS)
+    clearance = np.minimum(_distances(occupied) - np.float32(RADIUS), _FROM_RIM)
     return Barrier(solve_poisson(clearance > 0, TOLERANCE).astype(np.float32) * CELL**2, clearance)
 
 

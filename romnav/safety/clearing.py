@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from romnav.core.jit import helper, kernel
-from romnav.safety.voxels import DEEP, NEAR, SIDE, beside, smeared, top_layer
+from romnav.safety.voxels import DEEP, NEAR, SIDE, beside, drop_strays, smeared, top_layer
 
 AZIMUTHS, ELEVATIONS = 96, 48  # bins of directions, about 3.75° each
 THINNEST = 0.4  # cells
@@ -83,6 +83,7 @@ def clear_seen_past(
         for (x, y), near in np.ndenumerate(beside(gone, 2)):
             fringe = _with_the_rest(near & out_of_view[x, y], out_of_view[x, y])
             remembered[x, y] &= ~(gone[x, y] | fringe)
+        drop_strays(remembered, hits)
 
 
 @helper

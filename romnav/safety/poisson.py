@@ -96,7 +96,7 @@ def _relax(out: np.ndarray, values: np.ndarray, levels: np.ndarray, start: int, 
     row = np.uint64(width)
     for cell in range(np.uint64(start + width), np.uint64(start + width * (width - 1))):
         ahead, behind, below, above = values[cell + _ONE], values[cell - _ONE], values[cell + row], values[cell - row]
-        if start == 0:  # The finest links are all 1, or lead to a zero. Not to load them saves a third of the time.
+        if start == 0:  # The finest links are all 1, or lead to a zero. Not to load them saves a tenth of the time.
             pull = np.float32(levels[_INVERSE, cell] > 0) * (
                 ahead + behind + below + above - np.float32(4) * values[cell]
             )

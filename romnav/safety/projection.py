@@ -74,7 +74,9 @@ def safe_velocity(
     speed = math.hypot(forward, left)
     if speed < _FLAT:
         return forward, left
-    run = free_run(barrier, x, y, turn(forward / speed, left / speed, yaw), speed * HOLD, min(clearance, 0.0) - GRAZE)
+    run = free_run(
+        barrier, x, y, turn(forward / speed, left / speed, yaw), speed * HOLD, min(clearance - 0.004, -GRAZE)
+    )
     if run >= speed * HOLD:
         return forward, left
     kept = run / (speed * HOLD)

@@ -79,13 +79,13 @@ def beside(columns: np.ndarray, reach: int) -> np.ndarray:
 
 
 @kernel
-def drop_strays(hits: np.ndarray, remembered: np.ndarray) -> None:
-    """Remove from `hits` each voxel that has no other near it, new or remembered."""
-    known = hits | remembered
+def drop_strays(columns: np.ndarray, company: np.ndarray) -> None:
+    """Remove from `columns` each voxel that has no other near it, there or in `company`."""
+    known = columns | company
     others = beside(known, NEAR)
     for x in range(SIDE):
         for y in range(SIDE):
-            hits[x, y] &= smeared(others[x, y], NEAR) | around(known[x, y], NEAR)
+            columns[x, y] &= smeared(others[x, y], NEAR) | around(known[x, y], NEAR)
 
 
 @kernel
