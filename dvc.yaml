@@ -13,7 +13,7 @@ stages:
       - configs/${profile}.yaml: [tiles, benchmark]
     deps: [
       romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/settings.py, romnav/navigation/body.py,
-      romnav/observe/state.py, romnav/report/floor_plan.py, romnav/report/scenery.py,
+      romnav/observe/state.py, romnav/observe/trail.py, romnav/report/floor_plan.py, romnav/report/scenery.py,
       romnav/report/tile_picture.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
       romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/stage.py, romnav/stages/tiles.py,
       romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
@@ -23,6 +23,7 @@ stages:
     outs:
       - data/${profile}/tiles/train
       - data/${profile}/tiles/benchmark
+      - data/${profile}/tiles/record.json: {cache: false}
     metrics:
       - data/${profile}/tiles/metrics.json: {cache: false}
     plots:
@@ -49,6 +50,7 @@ stages:
     ]
     outs:
       - data/${profile}/walker/walker.safetensors
+      - data/${profile}/walker/record.json: {cache: false}
     metrics:
       - data/${profile}/walker/metrics.json: {cache: false}
     plots:
@@ -71,6 +73,7 @@ stages:
     ]
     outs:
       - data/${profile}/gaits/gaits.parquet
+      - data/${profile}/gaits/record.json: {cache: false}
     metrics:
       - data/${profile}/gaits/metrics.json: {cache: false}
     plots:
@@ -95,6 +98,7 @@ stages:
     outs:
       - data/${profile}/scans/lidar
       - data/${profile}/scans/depth
+      - data/${profile}/scans/record.json: {cache: false}
     metrics:
       - data/${profile}/scans/metrics.json: {cache: false}
     plots:
@@ -121,6 +125,7 @@ stages:
       - data/${profile}/encoders/depth.safetensors
       - data/${profile}/encoders/lidar-examples.parquet
       - data/${profile}/encoders/depth-examples.parquet
+      - data/${profile}/encoders/record.json: {cache: false}
     metrics:
       - data/${profile}/encoders/metrics.json: {cache: false}
     plots:
@@ -141,15 +146,17 @@ stages:
       romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/policy.py,
       romnav/navigation/rewards.py, romnav/navigation/rom.py, romnav/navigation/sampler.py,
       romnav/navigation/settings.py, romnav/navigation/task.py, romnav/navigation/train_rom.py,
-      romnav/observe/images.py, romnav/observe/state.py, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
-      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
-      romnav/stages/rom.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/navigation/unfreezing.py, romnav/observe/images.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/robot/g1.py,
+      romnav/robot/settings.py, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/rom.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/rom/policy.safetensors
+      - data/${profile}/rom/record.json: {cache: false}
     metrics:
       - data/${profile}/rom/metrics.json: {cache: false}
     plots:
@@ -180,6 +187,7 @@ stages:
     ]
     outs:
       - data/${profile}/kickstart/policy.safetensors
+      - data/${profile}/kickstart/record.json: {cache: false}
     metrics:
       - data/${profile}/kickstart/metrics.json: {cache: false}
     plots:
@@ -215,6 +223,7 @@ stages:
     outs:
       - data/${profile}/evaluate/episodes
       - data/${profile}/evaluate/footage.parquet
+      - data/${profile}/evaluate/record.json: {cache: false}
     metrics:
       - data/${profile}/evaluate/metrics.json: {cache: false}
     plots:
@@ -230,6 +239,7 @@ stages:
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/tiles/outdoor.png",
       "data/${profile}/tiles/room.png", "data/${profile}/tiles/building.png",
+      "data/${profile}/tiles/office.png", "data/${profile}/tiles/tower.png",
       "data/${profile}/walker/metrics.json", "data/${profile}/encoders/metrics.json",
       "data/${profile}/encoders/lidar-examples.parquet", "data/${profile}/encoders/depth-examples.parquet",
       "data/${profile}/rom/curves.csv", "data/${profile}/kickstart/curves.csv",
@@ -239,7 +249,7 @@ stages:
       romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/body.py,
-      romnav/navigation/humanoid.py, romnav/observe/gait.py, romnav/observe/state.py,
+      romnav/navigation/humanoid.py, romnav/observe/gait.py, romnav/observe/state.py, romnav/observe/trail.py,
       romnav/report/floor_plan.py, romnav/report/g1_mesh.py, romnav/report/page.py, romnav/report/plots.py,
       romnav/report/scenery.py, romnav/report/settings.py, romnav/report/table.py, romnav/report/video.py,
       romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
@@ -248,11 +258,12 @@ stages:
       romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
       romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
       romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
-      romnav/world/tiles/stairwell.py, romnav/report/page.html,
+      romnav/world/tiles/stairwell.py, romnav/report/templates,
     ]
     outs:
       - data/${profile}/nav_report/index.html
       - data/${profile}/nav_report/video.mp4
+      - data/${profile}/nav_report/record.json: {cache: false}
     metrics:
       - data/${profile}/nav_report/metrics.json: {cache: false}
     plots:
@@ -290,7 +301,94 @@ stages:
     ]
     outs:
       - data/${profile}/safety/episodes
+      - data/${profile}/safety/record.json: {cache: false}
     metrics:
       - data/${profile}/safety/metrics.json: {cache: false}
     plots:
       - data/${profile}/safety/rooms.png: {cache: false}
+
+  robustness:
+    desc: Try other buildings, long routes, wrong goals, drift and glass
+    wdir: ${root}
+    cmd: ${stage} robustness --profile ${profile}
+    params:
+      - params.yaml: [evaluate, robustness]
+      - configs/${profile}.yaml: [evaluate, robustness]
+    deps: [
+      "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
+      "data/${profile}/kickstart/policy.safetensors",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
+      romnav/evaluate/robustness.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
+      romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/expert.py,
+      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/robustness.py,
+      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
+      romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
+      romnav/world/tiles/stairwell.py,
+    ]
+    outs:
+      - data/${profile}/robustness/episodes
+      - data/${profile}/robustness/record.json: {cache: false}
+    metrics:
+      - data/${profile}/robustness/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/robustness/success.csv: {x: success, y: suite, template: bar_horizontal, cache: false}
+
+  sweeps:
+    desc: Run the sweeps in configs/sweeps
+    wdir: ${root}
+    cmd: ${stage} sweeps --profile ${profile}
+    params:
+      - params.yaml: [task, rom, kickstart, evaluate, sweeps]
+      - configs/${profile}.yaml: [task, rom, kickstart, evaluate, sweeps]
+    deps: [
+      "data/${profile}/tiles/train", "data/${profile}/tiles/benchmark",
+      "data/${profile}/encoders/lidar.safetensors", "data/${profile}/encoders/depth.safetensors",
+      "data/${profile}/walker/walker.safetensors", "data/${profile}/gaits/gaits.parquet",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
+      romnav/evaluate/settings.py, romnav/evaluate/statistics.py, romnav/learn, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
+      romnav/navigation, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/stage.py,
+      romnav/stages/sweeps.py, romnav/sweeps, romnav/world/atlas.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
+      romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
+      romnav/world/tiles/stairwell.py, configs/sweeps,
+    ]
+    outs:
+      - data/${profile}/sweeps/record.json: {cache: false}
+    metrics:
+      - data/${profile}/sweeps/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/sweeps/curves.csv: {x: samples, y: success/all, template: scatter, cache: false}
+
+  report:
+    desc: Put safety, robustness and the sweeps on one page
+    wdir: ${root}
+    cmd: ${stage} report --profile ${profile}
+    deps: [
+      "data/${profile}/safety/metrics.json", "data/${profile}/safety/rooms.png",
+      "data/${profile}/robustness/metrics.json", "data/${profile}/sweeps/metrics.json",
+      "data/${profile}/sweeps/curves.csv",
+      romnav/core, romnav/report/page.py, romnav/report/sweep_plots.py, romnav/report/table.py,
+      romnav/stages/report.py, romnav/stages/stage.py, romnav/report/templates,
+    ]
+    outs:
+      - data/${profile}/report/index.html
+      - data/${profile}/report/record.json: {cache: false}
+    metrics:
+      - data/${profile}/report/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/report/sweeps.png: {cache: false}

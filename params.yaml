@@ -64,6 +64,8 @@ task:                       # shared by `rom` and `kickstart`
 rom:
   seed: 0
   network: {token_width: 32, width: 128, memory: 96}
+  pretrained: true          # false starts the LiDAR's encoder from random weights
+  frozen_share: 1           # of the iterations, before PPO trains that encoder too
   lag: 0.4                  # s, the most by which the model follows late in training; 0 is the paper's model
   warm_start: true          # false is the paper's plain PPO
   imitation_share: 0.15     # of the iterations, on the expert's loss alone
@@ -96,6 +98,7 @@ kickstart:
 
 evaluate:
   seed: 0                   # of the sensors' noise
+  time_limit: 120           # s
   physics: {joints: 12, timestep: 0.005}
 
 nav_report:
@@ -105,6 +108,18 @@ nav_report:
 safety:                     # the three rooms; its physics and sensor noise are those of `evaluate`
   seed: 0                   # 0 is for reports; tune on another
   episodes: 50              # in each room
+
+robustness:                 # other buildings, long routes, wrong goals, drift and glass
+  seed: 0
+  episodes: 32              # in each suite
+
+sweeps:                     # each file in configs/sweeps/ is one
+  most_seeds: 2             # of those that a file lists
+  episodes: 48              # the first of the benchmark's
+  base:                     # overrides `task`, `rom`, `kickstart` and `evaluate` in every trial
+    rom: {ppo: {iterations: 36, robots: 192}}
+    kickstart: {ppo: {iterations: 3, robots: 48}}
+    evaluate: {physics: {joints: 12, timestep: 0.01}}
 
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0

@@ -24,3 +24,10 @@ evaluate:
   physics: {joints: 29}
 nav_report: {}
 safety: {episodes: 200}
+robustness: {episodes: 128}
+sweeps:
+  most_seeds: 5
+  episodes: 256
+  base:
+    rom: {imitation_share: 0.15, ppo: {iterations: 320, robots: 256}}
+    kickstart: {ppo: {iterations: 30, robots: 120}}

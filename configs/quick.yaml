@@ -12,3 +12,5 @@ kickstart: {}
 evaluate: {}
 nav_report: {}
 safety: {}
+robustness: {}
+sweeps: {}

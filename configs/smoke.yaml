@@ -15,6 +15,14 @@ rom:
 kickstart:
   ppo: {iterations: 2, robots: 12, steps: 8}
 evaluate:
+  time_limit: 10
   physics: {timestep: 0.01}
 nav_report: {routes: 2, video_height: 72}
 safety: {episodes: 2}
+robustness: {episodes: 2}
+sweeps:
+  episodes: 3
+  base:
+    rom: {ppo: {iterations: 2, robots: 6}}
+    kickstart: {ppo: {iterations: 1, robots: 3}}
+    evaluate: {time_limit: 2}

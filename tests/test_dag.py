@@ -39,9 +39,8 @@ def test_the_import_scan_finds_what_python_loads(root):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_declares_the_settings_that_it_gets(declared, stage):
-    assert declared[stage]["params"] == [
-        {file: sections_of(stage)} for file in ("params.yaml", "configs/${profile}.yaml")
-    ]
+    files = ("params.yaml", "configs/${profile}.yaml") if sections_of(stage) else ()
+    assert declared[stage].get("params", []) == [{file: sections_of(stage)} for file in files]
 
 
 def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):

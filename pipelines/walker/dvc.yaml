@@ -21,6 +21,7 @@ stages:
     ]
     outs:
       - data/${profile}/train_walker/walker.safetensors
+      - data/${profile}/train_walker/record.json: {cache: false}
     metrics:
       - data/${profile}/train_walker/metrics.json: {cache: false}
     plots:

@@ -1,5 +1,7 @@
 """Settings: YAML files, checked by the model of the package that uses them."""
 
+import reprlib
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -30,24 +32,30 @@ def _read_yaml(path: Path) -> dict[str, Any]:
     return values or {}
 
 
-def _merged(base: Any, override: Any) -> Any:
+def _overridden(base: Any, override: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(override, dict)):
         return override
-    return base | {key: _merged(base.get(key), value) for key, value in override.items()}
+    return base | {key: _overridden(base.get(key), value) for key, value in override.items()}
 
 
-def load_settings(model: type[S], *paths: Path) -> S:
-    """Read `paths`, each overriding those before it."""
-    values: dict[str, Any] = {}
-    for path in paths:
-        values = _merged(values, _read_yaml(path))
+def merged(*layers: dict[str, Any]) -> dict[str, Any]:
+    """Each overrides those before it, key by key."""
+    return reduce(_overridden, layers, {})
+
+
+def checked(model: type[S], values: dict[str, Any], source: str) -> S:
     try:
         return model.model_validate(values)
     except ValidationError as error:
         faults = [f"  {'.'.join(map(str, fault['loc']))}: {_explain(fault)}" for fault in error.errors()]
-        raise RomnavError("\n".join([f"bad settings in {' or '.join(map(str, paths))}:", *faults])) from None
+        raise RomnavError("\n".join([f"bad settings in {source}:", *faults])) from None
+
+
+def load_settings(model: type[S], *paths: Path) -> S:
+    """Read `paths`, each overriding those before it."""
+    return checked(model, merged(*map(_read_yaml, paths)), " or ".join(map(str, paths)))
 
 
 def _explain(fault: Any) -> str:
     plain = {"extra_forbidden": "no such setting", "missing": "missing"}
-    return plain.get(fault["type"], f"{fault['msg']}, not {fault['input']!r}")
+    return plain.get(fault["type"], f"{fault['msg']}, not {reprlib.repr(fault['input'])}")

@@ -67,6 +67,13 @@ def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
         writer.writerows(rows)
 
 
-def read_csv(path: Path) -> Columns:
-    table = pyarrow.csv.read_csv(path)
-    return {name: table[name].to_numpy() for name in table.column_names}
+def read_csv(path: Path, texts: Sequence[str] = ()) -> Columns:
+    """The columns named in `texts` stay text. All others are floats, with NaN in empty cells."""
+    options = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(texts, pa.string()))
+    table = pyarrow.csv.read_csv(
+        path, pyarrow.csv.ReadOptions(), pyarrow.csv.ParseOptions(newlines_in_values=True), options
+    )
+    return {
+        name: (table[name] if name in texts else table[name].cast(pa.float64())).to_numpy()
+        for name in table.column_names
+    }

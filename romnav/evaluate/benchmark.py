@@ -55,7 +55,7 @@ def make_benchmark(seed: int, episodes: int) -> Benchmark:
             key = kinds[kind], tile % TILES_PER_KIND
             if key not in scenes:
                 scenes[key] = make_tile(key[0], seed, "benchmark", key[1])
-            if trial := _draw(scenes[key], shortest, changes[turn % len(changes)], rng):
+            if trial := draw_trial(scenes[key], shortest, changes[turn % len(changes)], rng):
                 trials.append((list(scenes).index(key), *trial))
                 break
     return Benchmark(list(scenes.values()), np.array(trials, TRIAL))
@@ -66,23 +66,23 @@ def benchmark_in(scene: Scene, seed: int, episodes: int) -> Benchmark:
     trials = []
     for episode in range(episodes):
         rng = generator(seed, "own scene", episode)
-        across = _draw(scene, 1.0, ANY, rng) if episode % 2 else None
-        if not (trial := across or _draw(scene, 4.0, SAME, rng) or _draw(scene, 1.0, SAME, rng)):
+        across = draw_trial(scene, 1.0, ANY, rng) if episode % 2 else None
+        if not (trial := across or draw_trial(scene, 4.0, SAME, rng) or draw_trial(scene, 1.0, SAME, rng)):
             raise RomnavError("the scene has no start and goal that are a metre apart, with room for a G1 to stand")
         trials.append((0, *trial))
     return Benchmark([scene], np.array(trials, TRIAL))
 
 
-def _draw(
-    scene: Scene, shortest: float, change: Change, rng: np.random.Generator
+def draw_trial(
+    scene: Scene, shortest: float, change: Change, rng: np.random.Generator, longest: float = LONGEST
 ) -> tuple[int, float, int, float, float] | None:
     places = np.flatnonzero(scene.standing_room)
     heights = scene.nodes["position"][places, 2]
     for _ in range(20 if len(places) and np.ptp(heights) > change[0] else 0):
         start = rng.integers(len(places))
-        lengths, climbs = geodesics(scene.nodes, places[start], LONGEST)[places], heights - heights[start]
+        lengths, climbs = geodesics(scene.nodes, places[start], longest)[places], heights - heights[start]
         fitting = (
-            (lengths >= shortest) & (lengths <= LONGEST) & (np.abs(climbs) > change[0]) & (np.abs(climbs) <= change[1])
+            (lengths >= shortest) & (lengths <= longest) & (np.abs(climbs) > change[0]) & (np.abs(climbs) <= change[1])
         )
         if fitting.any():
             goal = rng.choice(np.flatnonzero(fitting))

@@ -24,10 +24,14 @@ from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.robot.settings import PhysicsSettings
 from romnav.world.atlas import Atlas
+from romnav.world.scene import LEVEL
+from romnav.world.shapes import Kind, Label
+from romnav.world.solids import gather_solids
 
 TIME_LIMIT = 120.0  # s
 SUCCESS_RADIUS = 0.5  # m
 CLOSE_IN, HALT = (2.0, 1.0)  # s after reaching the radius: at most this long under the policy, then with no command
+STUCK_WITHIN, STUCK_FOR = 1.5, 20.0  # m, and s: how a robot that is stuck ends its episode
 MOST_ROBOTS, MOST_NODES = 1024, 2**28  # at a time; each robot has a guide field over its scene's nodes
 
 MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
@@ -36,6 +40,9 @@ MakeBody = Callable[[Atlas, int, np.random.Generator], Body]
 class Conditions(NamedTuple):
     filtered: bool = False  # whether the safety filter stands between the driver and the body
     time_limit: float = TIME_LIMIT
+    goal_error: float = 0.0  # m, in the plan, between the goal and where the policy is told that it is
+    drift: float = 0.0  # m more of such error for each metre walked, in one random direction
+    glass: float = 0.0  # the share of walls that the LiDAR and the camera miss
 
 
 AS_IN_THE_PAPER = Conditions()
@@ -59,6 +66,9 @@ def run_episodes(
 ) -> Outcomes:
     """With no `policy`, the expert drives."""
     atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
+    if conditions.glass:
+        rng = generator(seed, "glass")
+        atlas.solids = gather_solids([_opaque(scene.shapes, conditions.glass, rng) for scene in atlas.scenes])
     size = min(MOST_ROBOTS, MOST_NODES // max(len(scene.nodes) for scene in atlas.scenes))
     for first in range(0, len(trials), size):
         batch, rng = trials[first : first + size], generator(seed, "evaluation", first)
@@ -67,7 +77,7 @@ def run_episodes(
             atlas, Shielded(body, atlas, rng) if conditions.filtered else body, policy.encoders if policy else {}, rng
         )
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
-        parts.append(_run_batch(task, policy, title, conditions.time_limit))
+        parts.append(_run_batch(task, policy, title, conditions, generator(seed, "goal errors", first)))
     measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}
     kinds = np.array([scene.kind for scene in benchmark.scenes])[trials["scene"]]
     return Outcomes(
@@ -75,9 +85,19 @@ def run_episodes(
     )
 
 
+def _opaque(shapes: np.ndarray, glass: float, rng: np.random.Generator) -> np.ndarray:
+    thin = (shapes["kind"] == Kind.BOX) & (shapes["half"][:, :2].min(axis=1) < 0.1)
+    wall = thin & (shapes["label"] == Label.OBSTACLE) & (shapes["half"][:, 2] > 0.3)
+    return shapes[~(wall & (rng.random(len(shapes)) < glass))]
+
+
 @torch.no_grad()
-def _run_batch(task: Navigation, policy: Policy | None, title: str, time_limit: float) -> Outcomes:
-    poses, count = task.poses, len(task.poses)
+def _run_batch(
+    task: Navigation, policy: Policy | None, title: str, conditions: Conditions, rng: np.random.Generator
+) -> Outcomes:
+    poses, count, time_limit = task.poses, len(task.poses), conditions.time_limit
+    bearings = rng.uniform(-np.pi, np.pi, (2, count))
+    wrong_way, drifting_way = np.stack([np.cos(bearings), np.sin(bearings)], axis=-1)
     reached, halted = np.full(count, np.inf), np.full(count, np.inf)  # s
     running, path, trail = np.ones(count, bool), np.zeros(count), [_steps(task)]
     if policy:
@@ -85,6 +105,7 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str, time_limit: 
     for step in progress(range(1, round((time_limit + CLOSE_IN + HALT) / PERIOD) + 2), title):
         if not len(active := np.flatnonzero(running)):
             break
+        task.goal_errors[:, :2] = conditions.goal_error * wrong_way + conditions.drift * path[:, None] * drifting_way
         actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
         require_finite({"actions": actions}, "policy's")
         task.advance(actions * np.isinf(halted)[:, None], active)
@@ -105,7 +126,10 @@ def _run_batch(task: Navigation, policy: Policy | None, title: str, time_limit: 
         "final_distance": np.linalg.norm((task.goals - poses["feet"])[:, :2], axis=1),
         "fell": poses["fallen"].copy(),
         "collided": trails["collided"].any(axis=0),
+        "stuck": np.ptp(trails["feet"][-round(STUCK_FOR / PERIOD) :], axis=0).max(axis=1) < STUCK_WITHIN,
+        "reached_level": (np.abs(trails["feet"][..., 2] - task.goals[:, 2]) <= LEVEL).any(axis=0),
     }
+    episodes["stuck"] &= ~success & ~episodes["fell"]
     return Outcomes(episodes, [trails[: task.steps[robot] + 1, robot] for robot in range(count)])
 
 

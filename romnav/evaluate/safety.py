@@ -28,7 +28,7 @@ def run_rooms(rooms: dict[str, Benchmark], make_body: MakeBody, policy: Policy, 
 
 def _room_scores(episodes: Columns) -> Columns:
     parts = scores(episodes)
-    return {"success": episodes["success"], **{name: parts[name] for name in ("collisions", "t2g", "falls")}}
+    return {name: parts[name] for name in ("success", "collisions", "t2g", "falls")}
 
 
 def summarise_rooms(outcomes: RoomOutcomes) -> dict[str, dict[str, Any]]:

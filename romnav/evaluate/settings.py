@@ -15,4 +15,5 @@ class BenchmarkSettings(Settings):
 
 class EvaluateSettings(Settings):
     seed: NonNegativeInt
+    time_limit: float = Field(gt=0, le=120)
     physics: PhysicsSettings

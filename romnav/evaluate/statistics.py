@@ -1,5 +1,6 @@
 """Means, 95% intervals and paired contrasts from a table of episodes."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,19 @@ from romnav.world.scene import LEVEL
 def scores(episodes: Columns) -> Columns:
     """Each episode's part in each metric. NaN marks an episode that a metric leaves out."""
     success, geodesic = episodes["success"], episodes["geodesic"]
+    wandered = ~success & ~episodes["fell"] & ~episodes["stuck"]
     return {
+        "success": success,
         "sr45": success & (episodes["time"] <= 45),
-        "sr120": success,
+        "sr120": success & (episodes["time"] <= 120),
         "t2g": np.where(success, episodes["time"], np.nan),
         "spl": success * geodesic / np.maximum(episodes["path"], geodesic),
         "stopping_error": np.where(success, episodes["final_distance"], np.nan),
         "falls": episodes["fell"],
         "timeouts": ~success & ~episodes["fell"],
+        "stuck": episodes["stuck"],
+        "no_stairs": wandered & ~episodes["reached_level"],
+        "lost": wandered & episodes["reached_level"],
         "collisions": episodes["collided"],
         "mean_geodesic": geodesic,
     }
@@ -42,9 +48,9 @@ def estimate(values: np.ndarray) -> tuple[float | None, list[float] | None]:
     return mean, [mean - reach, mean + reach]
 
 
-def estimates(values: Columns) -> dict[str, Any]:
+def estimates(values: Columns, method: Callable[[np.ndarray], Any] = estimate) -> dict[str, Any]:
     """The number of `episodes`, each column's mean, and their `intervals`."""
-    found = {name: estimate(column) for name, column in values.items()}
+    found = {name: method(column) for name, column in values.items()}
     return {
         "episodes": len(next(iter(values.values()))),
         **{name: mean for name, (mean, _) in found.items()},
@@ -52,17 +58,20 @@ def estimates(values: Columns) -> dict[str, Any]:
     }
 
 
-def _by_group(values: Columns, members: Columns) -> dict[str, dict[str, Any]]:
+def by_group(
+    values: Columns, members: Columns, method: Callable[[np.ndarray], Any] = estimate
+) -> dict[str, dict[str, Any]]:
     return {
-        group: estimates({name: column[chosen] for name, column in values.items()}) for group, chosen in members.items()
+        group: estimates({name: column[chosen] for name, column in values.items()}, method)
+        for group, chosen in members.items()
     }
 
 
 def summarise(episodes: Columns) -> dict[str, dict[str, Any]]:
-    return _by_group(scores(episodes), groups(episodes))
+    return by_group(scores(episodes), groups(episodes))
 
 
 def contrast(first: Columns, second: Columns) -> dict[str, dict[str, Any]]:
     """`first` minus `second`, paired by episode."""
     theirs = scores(second)
-    return _by_group({name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first))
+    return by_group({name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first))

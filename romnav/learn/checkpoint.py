@@ -1,6 +1,5 @@
 """Resume a killed training, but only from a checkpoint of the same settings, code and inputs."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,7 +9,7 @@ import torch
 
 from romnav.core.config import Settings
 from romnav.core.errors import RomnavError
-from romnav.core.files import atomic, file_digest
+from romnav.core.files import atomic, file_digest, fingerprint
 from romnav.core.sources import source_digest
 
 PERIOD = 20.0  # s between saves
@@ -19,7 +18,7 @@ PERIOD = 20.0  # s between saves
 class Checkpoint:
     def __init__(self, folder: Path, code: Path, settings: Iterable[Settings], inputs: Iterable[Path]) -> None:
         parts = [source_digest(code), *(part.model_dump_json() for part in settings), *map(file_digest, inputs)]
-        self.path = folder / f"{code.stem}-{hashlib.sha256(''.join(parts).encode()).hexdigest()[:16]}.pt"
+        self.path = folder / f"{code.stem}-{fingerprint(parts)}.pt"
         self._saved_at = -PERIOD
 
     def load(self) -> dict[str, Any] | None:

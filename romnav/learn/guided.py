@@ -1,7 +1,7 @@
 """PPO with a pull towards a guide: L = w·L_PPO + λ·KL(π ‖ guide)."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,9 +20,12 @@ class GuidedPPO(PPO):
     rsl-rl's PPO has no hook for another loss, so this replaces its `update`. The rate does not adapt.
     """
 
-    def __init__(self, actor: Any, critic: Any, guide: Guide, **arguments: Any) -> None:
+    def __init__(
+        self, actor: Any, critic: Any, guide: Guide, also_trains: Sequence[torch.nn.Module] = (), **arguments: Any
+    ) -> None:
         super().__init__(actor, critic, **arguments)
-        self.optimizer: Muon = Muon(torch.nn.ModuleList([actor, critic]), self.learning_rate)
+        self._networks = torch.nn.ModuleList([actor, critic, *also_trains])
+        self.optimizer: Muon = Muon(self._networks, self.learning_rate)
         self.guide, self.guide_weight, self.ppo_weight = guide, 0.0, 1.0
         self._advice = torch.zeros(2, *self.storage.actions.shape)
 
@@ -40,7 +43,7 @@ class GuidedPPO(PPO):
                 total = self.ppo_weight * policy + self.guide_weight * losses["guide_kl"] + losses["value"]
                 self.optimizer.zero_grad()
                 total.backward()
-                for network in (self.actor, self.critic):
+                for network in self._networks:
                     torch.nn.utils.clip_grad_norm_(network.parameters(), self.max_grad_norm)
                 self.optimizer.step()
                 for name, loss in losses.items():
@@ -48,9 +51,12 @@ class GuidedPPO(PPO):
         self.storage.clear()
         return {name: float(np.mean(values)) for name, values in history.items()}
 
+    def observations_of(self, robots: torch.Tensor) -> TensorDict:
+        return self.storage.observations[:, robots]
+
     def _losses(self, robots: torch.Tensor) -> dict[str, torch.Tensor]:
         stored, actor = self.storage, self.actor
-        observations = stored.observations[:, robots]
+        observations = self.observations_of(robots)
         actor(observations, hidden_state=stored.saved_hidden_state_a[0][0, robots], stochastic_output=True)
         log_ratio = actor.get_output_log_prob(stored.actions[:, robots]) - stored.actions_log_prob[:, robots, 0]
         ratio, advantage = log_ratio.clamp(max=10).exp(), stored.advantages[:, robots, 0]

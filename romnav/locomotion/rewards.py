@@ -71,7 +71,7 @@ def on_edge(ground: Any, foot: int) -> float:
 
 @helper
 def on_stairs(ground: Any) -> bool:
-    for point in range(1, UNDER_PELVIS + 4):  # noqa: SIM110
+    for point in range(1, UNDER_PELVIS + 4):
         if EDGE < abs(ground.around[1, point] - ground.around[1, point - 1]) < 0.3:
             return True
     return False

@@ -44,6 +44,8 @@ class RomSettings(Settings):
     seed: NonNegativeInt
     network: NetworkSettings
     ppo: PpoSettings
+    pretrained: bool
+    frozen_share: Share
     lag: NonNegativeFloat
     warm_start: bool
     imitation_share: Share

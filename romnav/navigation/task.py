@@ -30,11 +30,19 @@ PRIVILEGED_SIZE = 6  # numbers that the critic makes of them
 
 
 class Navigation:
-    def __init__(self, atlas: Atlas, body: Body, encoders: dict[str, Encoder], rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        atlas: Atlas,
+        body: Body,
+        encoders: dict[str, Encoder],
+        rng: np.random.Generator,
+        with_lidar_image: bool = False,
+    ) -> None:
         count = len(body.poses)
         self.atlas, self.body, self.poses = atlas, body, body.poses
         self.episodes, self.goals = np.zeros(count, EPISODE), np.zeros((count, 3))
-        self.episodes["goal"] = -1
+        self.episodes["goal"], self._with_lidar_image = -1, with_lidar_image
+        self.goal_errors = np.zeros((count, 3))  # from each goal to where the actor is told that it is
         self.commands, self.steps = np.zeros((count, 3)), np.zeros(count, np.int64)
         self.trails, self.retracing = np.zeros(count, TRAIL), np.zeros(count)
         self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
@@ -75,7 +83,7 @@ class Navigation:
         """All that the actor sees, in new tensors. Images of robots that are not `active` are left zero."""
         count, poses = len(self.poses), self.poses[active]
         state = np.empty(count, STATE)
-        _observe_states(state, self.poses, self.goals, self.commands, self.trails)
+        _observe_states(state, self.poses, self.goals + self.goal_errors, self.commands, self.trails)
         seen = {
             "state": torch.from_numpy(state.view(np.float32).reshape(count, -1)),
             "first": torch.from_numpy(self.steps == 0),
@@ -83,7 +91,10 @@ class Navigation:
         for name, sensor in self._rig.items():
             capture = sensor.capture(self.atlas.solids, poses["scene"], poses["torso_position"], poses["torso_quat"])
             ranges = sensor.spoil(capture.ranges, self._masks[active], np.full(len(poses), DROPOUT), self._rng)
-            latent = self._encoders[name].encode(image_features(ranges, sensor.rays, capture.rotations[:, 2]))
+            features = image_features(ranges, sensor.rays, capture.rotations[:, 2])
+            latent = self._encoders[name].encode(features)
+            if name == "lidar" and self._with_lidar_image:  # only in training, where all robots are active
+                seen["lidar_image"] = torch.from_numpy(features)
             seen[name] = torch.zeros(count, *latent.shape[1:]).index_copy_(0, torch.from_numpy(active), latent)
         return TensorDict(seen, [count])
 

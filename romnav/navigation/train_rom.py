@@ -15,6 +15,7 @@ from romnav.navigation.policy import Policy
 from romnav.navigation.rom import Rom
 from romnav.navigation.settings import RomSettings, TaskSettings
 from romnav.navigation.task import Navigation
+from romnav.navigation.unfreezing import UnfreezingPPO
 from romnav.perception.vae import Encoder
 from romnav.world.atlas import Atlas
 
@@ -35,13 +36,23 @@ def train_rom(
 ) -> tuple[Policy, list[Row]]:
     torch.manual_seed(settings.seed)
     rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
-    env = NavigationEnv(Navigation(atlas, Rom(atlas, robots, rng, settings.lag), encoders, rng), task, rng)
+    if not settings.pretrained:
+        encoders = encoders | {"lidar": Encoder(encoders["lidar"].sensor, encoders["lidar"].shape)}
+    unfreezes, body = settings.frozen_share < 1, Rom(atlas, robots, rng, settings.lag)
+    env = NavigationEnv(Navigation(atlas, body, encoders, rng, with_lidar_image=unfreezes), task, rng)
     policy = Policy(encoders, settings.network)
     policy.actor.forget(robots)
-    ppo = GuidedPPO(policy.actor, policy.critic, _expert, **ppo_arguments(env, settings.ppo))
+    arguments = ppo_arguments(env, settings.ppo)
+    ppo = (
+        UnfreezingPPO(policy, _expert, **arguments)
+        if unfreezes
+        else GuidedPPO(policy.actor, policy.critic, _expert, **arguments)
+    )
 
     def schedule(done: float) -> None:
         """DAgger first: the policy drives, and the expert labels. Then PPO, with a little of that loss."""
+        if isinstance(ppo, UnfreezingPPO):
+            ppo.frozen = done < settings.frozen_share
         if settings.warm_start and done < settings.imitation_share:
             ppo.ppo_weight, ppo.guide_weight, ppo.learning_rate = 0.0, 1.0, settings.ppo.learning_rate
         else:

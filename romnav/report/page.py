@@ -1,4 +1,4 @@
-"""The report as one HTML file, with its pictures and video inside."""
+"""A report as one HTML file, with its pictures and video inside."""
 
 import base64
 import mimetypes
@@ -8,8 +8,7 @@ from typing import Any
 import jinja2
 
 from romnav.core.files import atomic
-from romnav.evaluate.footage import Footage
-from romnav.report.table import ARMS, COLUMNS, GROUPS, cell
+from romnav.report.table import ARMS, CAUSES, COLUMNS, GROUPS, MAIN_METRICS, cell
 
 # Table II of Compton et al. (2026): SR@45, SR@120, T2G and SPL.
 PAPER = {
@@ -23,19 +22,20 @@ def _embedded(file: Path) -> str:
     return f"data:{mimetypes.guess_type(file)[0]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
-def write_page(path: Path, metrics: dict[str, Any], footage: Footage, video: Path, pictures: list[Path]) -> None:
+def write_page(path: Path, template: str, files: list[Path], **results: Any) -> None:
+    """The template finds each of `files` by its stem."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("romnav.report", "."), autoescape=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.PackageLoader("romnav.report"), autoescape=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["zip"] = zip
-    page = environment.get_template("page.html").render(
-        **metrics,
-        footage=footage,
-        video=_embedded(video),
-        pictures={picture.stem: _embedded(picture) for picture in pictures},
+    page = environment.get_template(template).render(
+        **results,
+        files={file.stem: _embedded(file) for file in files},
         arms=ARMS,
         groups=GROUPS,
         columns=COLUMNS,
+        main_metrics=MAIN_METRICS,
+        causes=CAUSES,
         cell=cell,
         paper=PAPER,
     )

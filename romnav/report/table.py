@@ -22,12 +22,18 @@ COLUMNS = {  # title, factor, decimals
     "falls": ("Falls %", 100, 1),
     "timeouts": ("Timeouts %", 100, 1),
     "collisions": ("Collisions %", 100, 1),
+    "success": ("Success %", 100, 1),
+    "stuck": ("Stuck %", 100, 1),
+    "no_stairs": ("Never on the goal's level %", 100, 1),
+    "lost": ("Lost after reaching it %", 100, 1),
 }
-ROOM_COLUMNS = {"success": ("Success %", 100, 1), **{name: COLUMNS[name] for name in ("collisions", "falls", "t2g")}}
+MAIN_METRICS = ("sr45", "sr120", "t2g", "spl", "stopping_error", "falls", "timeouts", "collisions")
+ROOM_METRICS = ("success", "collisions", "falls", "t2g")
+CAUSES = ("falls", "stuck", "no_stairs", "lost")  # of failure; every failure has one
 
 
 def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> str:
-    _, factor, decimals = (COLUMNS | ROOM_COLUMNS)[metric]
+    _, factor, decimals = COLUMNS[metric]
     if summary[metric] is None:
         return "–"
     text = f"{summary[metric] * factor:.{decimals}f}"
@@ -43,21 +49,21 @@ def markdown_table(arms: dict[str, dict[str, Any]]) -> str:
             (ARMS | FILTERED_ARMS).get(arm, arm),
             title,
             summary[group]["episodes"],
-            *(cell(summary[group], metric) for metric in COLUMNS),
+            *(cell(summary[group], metric) for metric in MAIN_METRICS),
         ]
         for arm, summary in arms.items()
         for group, title in GROUPS.items()
     ]
-    headers = ["Arm", "Goals", "Episodes", *(title for title, _, _ in COLUMNS.values())]
+    headers = ["Arm", "Goals", "Episodes", *(COLUMNS[metric][0] for metric in MAIN_METRICS)]
     return tabulate(rows, headers, "github", disable_numparse=True)
 
 
 def rooms_table(rooms: dict[str, dict[str, Any]]) -> str:
     """Of `safety.summarise_rooms`."""
     rows = [
-        [room, arm, arms[arm]["episodes"], *(cell(arms[arm], metric) for metric in ROOM_COLUMNS)]
+        [room, arm, arms[arm]["episodes"], *(cell(arms[arm], metric) for metric in ROOM_METRICS)]
         for room, arms in rooms.items()
         for arm in ("unfiltered", "filtered")
     ]
-    headers = ["Room", "Arm", "Episodes", *(title for title, _, _ in ROOM_COLUMNS.values())]
+    headers = ["Room", "Arm", "Episodes", *(COLUMNS[metric][0] for metric in ROOM_METRICS)]
     return tabulate(rows, headers, "github", disable_numparse=True)

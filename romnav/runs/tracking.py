@@ -2,12 +2,16 @@
 
 import logging
 import os
-import subprocess
-from collections.abc import Iterator, Mapping
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from romnav.runs.record import current_commit
+
+Child = tuple[str, dict[str, str], Mapping[str, Any], Sequence[Mapping[str, Any]]]  # name, tags, params, metric rows
 STORE = Path("mlruns")
 LARGEST_ARTIFACT = 20 * 2**20  # bytes; data sets stay with DVC
 
@@ -20,14 +24,20 @@ def flattened(values: Mapping[str, Any], separator: str) -> dict[str, Any]:
     return flat
 
 
+def _numbers_and_step(values: Mapping[str, Any]) -> tuple[dict[str, float], int]:
+    """MLflow allows few characters in a name, and users name their arms."""
+    flat = flattened(values, "/").items()
+    numbers = {re.sub(r"[^\w /-]", "_", name)[:250]: value for name, value in flat if isinstance(value, int | float)}
+    return numbers, int(numbers.pop("iteration", 0))
+
+
 class Run:
     def __init__(self, mlflow: Any) -> None:
         self._mlflow = mlflow
 
     def log(self, values: Mapping[str, Any]) -> None:
         """Numbers, however nested, at the step `values["iteration"]` if there is one."""
-        numbers = {name: value for name, value in flattened(values, "/").items() if isinstance(value, int | float)}
-        self._mlflow.log_metrics(numbers, step=int(numbers.pop("iteration", 0)))
+        self._mlflow.log_metrics(*_numbers_and_step(values))
 
     def attach(self, folder: Path) -> None:
         for file in sorted(folder.iterdir()):
@@ -54,10 +64,28 @@ def tracked(experiment: str, name: str, params: Mapping[str, Any]) -> Iterator[R
         yield Run(mlflow)
 
 
-def _commit_tags() -> dict[str, str]:
-    def git(*arguments: str) -> str:
-        return subprocess.run(["git", *arguments], capture_output=True, text=True).stdout.strip()
+def log_family(name: str, tags: dict[str, str], params: Mapping[str, Any], children: Sequence[Child]) -> None:
+    """A finished run with finished children, beside the stage's own run in its experiment."""
+    import mlflow
+    from mlflow.entities import Metric, Param
 
-    commit = git("rev-parse", "--verify", "--quiet", "HEAD")
-    edited = git("status", "--porcelain", "--untracked-files=no")
-    return {"mlflow.source.git.commit": commit, "uncommitted_changes": str(bool(edited))} if commit else {}
+    client, stage_run, now = mlflow.MlflowClient(), mlflow.active_run(), int(time.time() * 1000)
+    assert stage_run
+
+    def finished(name: str, tags: dict[str, str], params: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> str:
+        run = client.create_run(stage_run.info.experiment_id, tags=tags | commit_tags, run_name=name).info.run_id
+        steps = map(_numbers_and_step, rows)
+        metrics = [Metric(key, value, now, step) for numbers, step in steps for key, value in numbers.items()]
+        client.log_batch(run, metrics, [Param(key, str(value)) for key, value in params.items()])
+        client.set_terminated(run)
+        return str(run)
+
+    commit_tags = _commit_tags()
+    parent = finished(name, tags, params, [])
+    for child_name, child_tags, child_params, rows in children:
+        finished(child_name, tags | child_tags | {"mlflow.parentRunId": parent}, child_params, rows)
+
+
+def _commit_tags() -> dict[str, str]:
+    commit, edited = current_commit()
+    return {"mlflow.source.git.commit": commit, "uncommitted_changes": str(edited)} if commit else {}

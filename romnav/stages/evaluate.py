@@ -5,7 +5,7 @@ import numpy as np
 from romnav.core.tables import write_csv
 from romnav.evaluate.benchmark import read_benchmark
 from romnav.evaluate.footage import Cameraman
-from romnav.evaluate.navigation import TIME_LIMIT, MakeBody, g1_for, run_episodes
+from romnav.evaluate.navigation import Conditions, MakeBody, g1_for, run_episodes
 from romnav.evaluate.outcomes import write_outcomes
 from romnav.evaluate.settings import EvaluateSettings
 from romnav.evaluate.statistics import contrast, summarise
@@ -28,7 +28,7 @@ def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
     }
     tables = {}
     for arm, (body, policy) in arms.items():
-        outcomes = run_episodes(benchmark, body, policy, evaluate.seed, arm)
+        outcomes = run_episodes(benchmark, body, policy, evaluate.seed, arm, Conditions(time_limit=evaluate.time_limit))
         write_outcomes(stage.out / "episodes" / f"{arm}.parquet", outcomes)
         tables[arm] = outcomes.episodes
     cameraman.write_best(stage.out / "footage.parquet", tables["rom_nav"])
@@ -38,7 +38,7 @@ def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:
             "seconds": limit,
             **{arm: np.mean(table["success"] & (table["time"] <= limit)) for arm, table in tables.items()},
         }
-        for limit in range(0, int(TIME_LIMIT) + 1, 2)
+        for limit in range(0, int(evaluate.time_limit) + 1, 2)
     ]
     write_csv(stage.out / "success_by_time.csv", by_time)
     return {

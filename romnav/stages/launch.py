@@ -8,6 +8,7 @@ from pathlib import Path
 
 from romnav.core.errors import RomnavError
 from romnav.core.files import write_json
+from romnav.runs.record import current_commit, record
 from romnav.runs.tracking import tracked
 from romnav.stages.params import load_params
 from romnav.stages.stage import Stage
@@ -23,6 +24,9 @@ STAGES = (
     "evaluate",
     "nav_report",
     "safety",
+    "robustness",
+    "sweeps",
+    "report",
     "train_walker",
 )
 
@@ -38,11 +42,13 @@ def launch(name: str, profile: str) -> None:
     started, params = time.monotonic(), load_params(profile)
     settings = {section: getattr(params, section) for section in sections_of(name)}
     data = Path("data", profile).resolve()
-    with tracked(f"romnav-{profile}", name, params.model_dump(include=set(settings))) as run:
+    commit, values = current_commit(), params.model_dump(mode="json", include=set(settings))
+    with tracked(f"romnav-{profile}", name, values) as run:
         stage = Stage(data, data / name, data / "checkpoints" / name, run.log)
         stage.out.mkdir(parents=True, exist_ok=True)
         metrics = import_module(f"romnav.stages.{name}").run(stage, **settings)
         write_json(stage.out / "metrics.json", metrics)
+        write_json(stage.out / "record.json", record(commit, values, time.monotonic() - started))
         run.log({"result": metrics, "seconds": time.monotonic() - started})
         run.attach(stage.out)
     shutil.rmtree(stage.checkpoints, ignore_errors=True)

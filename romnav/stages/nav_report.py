@@ -39,6 +39,6 @@ def run(stage: Stage, nav_report: ReportSettings) -> Metrics:
         *(out / f"{name}.png" for name in ("routes", "curves", "encoders")),
         *sorted((data / "tiles").glob("*.png")),
     ]
-    write_page(out / "index.html", metrics, footage, out / "video.mp4", pictures)
+    write_page(out / "index.html", "navigation.html", [out / "video.mp4", *pictures], footage=footage, **metrics)
     print(markdown_table(metrics["evaluate"]["arms"]), f"\nThe report is {out / 'index.html'}", sep="\n")
     return {arm: {group: row[group]["sr120"] for group in row} for arm, row in metrics["evaluate"]["arms"].items()}

@@ -13,6 +13,7 @@ from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSetti
 from romnav.perception.settings import EncoderSettings, ScanSettings
 from romnav.report.settings import ReportSettings
 from romnav.sensors.settings import RigSettings
+from romnav.sweeps.definition import FOLDER, Recipe, SweepSettings, read_sweeps
 from romnav.world.tiles.settings import TileSettings
 
 
@@ -32,6 +33,8 @@ class Params(Settings):
     evaluate: EvaluateSettings
     nav_report: ReportSettings
     safety: BenchmarkSettings
+    robustness: BenchmarkSettings
+    sweeps: SweepSettings
     train_walker: WalkerTraining
 
     @model_validator(mode="after")
@@ -50,4 +53,6 @@ def load_params(profile: str, project: Path = Path()) -> Params:
     params = load_settings(Params, project / "params.yaml", profiles[profile])
     if params.profile != profile:  # DVC would otherwise watch another profile's folder
         raise RomnavError(f"{profiles[profile]} must say `profile: {profile}`")
+    recipe = Recipe(**{section: getattr(params, section) for section in Recipe.model_fields})
+    read_sweeps(project / FOLDER, recipe, params.sweeps)
     return params

@@ -24,7 +24,9 @@ def run(stage: Stage, evaluate: EvaluateSettings, safety: BenchmarkSettings) -> 
     plot_rooms(stage.out / "rooms.png", rooms, outcomes)
 
     benchmark = read_benchmark(stage.data / "tiles/benchmark")
-    filtered = run_episodes(benchmark, g1, policy, evaluate.seed, "rom_nav, filtered", Conditions(filtered=True))
+    filtered = run_episodes(
+        benchmark, g1, policy, evaluate.seed, "rom_nav, filtered", Conditions(True, evaluate.time_limit)
+    )
     write_outcomes(stage.out / "episodes/rom_nav_filtered.parquet", filtered)
     unfiltered = read_outcomes(stage.data / "evaluate/episodes/rom_nav.parquet").episodes
     metrics = {

@@ -1,0 +1,16 @@
+title: "Ours: the expert's warm start, and the lagging model"
+seeds: [0, 1, 2]
+arms:
+  RoM-Nav, as shipped:
+    train: kickstart
+    body: g1
+  Without the warm start:
+    train: kickstart
+    body: g1
+    set:
+      rom: {warm_start: false}
+  Without either, as in the paper:
+    train: kickstart
+    body: g1
+    set:
+      rom: {warm_start: false, lag: 0}

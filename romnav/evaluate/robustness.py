@@ -1,0 +1,47 @@
+"""Beyond the benchmark: other buildings, long routes, a wrong goal, drifting odometry and glass."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from romnav.core.seeds import generator
+from romnav.evaluate.benchmark import ANY, LONGEST, SAME, TRIAL, Benchmark, Change, draw_trial
+from romnav.evaluate.navigation import Conditions
+from romnav.world.tiles.generate import make_tile
+
+TILES = 24
+LONG_RANGE, LONG_TIME = (30.0, 100.0), 2.5  # m of geodesic; and the time limit, as a multiple of the benchmark's
+HIGH_CLIMB = (10.0, np.inf)  # m
+GOAL_ERRORS, DRIFTS, GLASS = (0.25, 0.5), (0.01, 0.02), (0.1, 0.3)
+
+
+def suites(
+    benchmark: Benchmark, seed: int, episodes: int, time_limit: float
+) -> Iterator[tuple[str, Benchmark, Conditions]]:
+    """The faults are all tried on the benchmark's first `episodes`."""
+    first, plain = Benchmark(benchmark.scenes, benchmark.trials[:episodes]), Conditions(time_limit=time_limit)
+    yield "benchmark", first, plain
+    yield "offices", _suite("office", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain
+    long_time = Conditions(time_limit=LONG_TIME * time_limit)
+    yield "long range", _suite("tower", seed, episodes, LONG_RANGE, [HIGH_CLIMB]), long_time
+    for error in GOAL_ERRORS:
+        yield f"goal {error} m off", first, plain._replace(goal_error=error)
+    for drift in DRIFTS:
+        yield f"drift of {drift * 100:g} cm per m", first, plain._replace(drift=drift)
+    for share in GLASS:
+        yield f"glass in {share * 10:g} of 10 walls", first, plain._replace(glass=share)
+
+
+def _suite(kind: str, seed: int, episodes: int, lengths: tuple[float, float], changes: list[Change]) -> Benchmark:
+    """On tiles that are turned off the axes."""
+    scenes, trials = [], []
+    for episode in range(episodes):
+        rng = generator(seed, f"{kind} suite", episode)
+        for tile in (index % TILES for index in itertools.count(episode)):  # a tower may be too low
+            while len(scenes) <= tile:
+                scenes.append(make_tile(kind, seed, "benchmark", len(scenes), turned=True))
+            if trial := draw_trial(scenes[tile], lengths[0], changes[episode % len(changes)], rng, lengths[1]):
+                trials.append((tile, *trial))
+                break
+    return Benchmark(scenes, np.array(trials, TRIAL))

@@ -1,0 +1,1 @@
+"""Ablations: arms and seeds from a file, each trained and evaluated once."""
