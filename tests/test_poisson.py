@@ -52,8 +52,8 @@ def test_the_barrier_is_positive_exactly_outside_the_inflated_obstacles(seed):
     occupied[0, 0] = True
     barrier, distance = barrier_of(occupied), distance_transform_edt(~occupied) * CELL
     from_rim = np.minimum(np.minimum(X, Y), SIDE - 1 - np.maximum(X, Y))
-    assert np.array_equal(barrier.potential > 0, (distance > RADIUS) & (from_rim > 1))
-    near = (distance < 0.5) & (from_rim > 6)
+    assert np.array_equal(barrier.potential > 0, (distance > RADIUS) & ((from_rim + 1) * CELL > RADIUS))
+    near = (distance < 0.5) & (from_rim > 10)
     assert barrier.clearance[near] == pytest.approx(distance[near] - RADIUS, abs=1e-6)
 
 

@@ -115,7 +115,7 @@ def test_it_slides_along_a_wall_and_passes_through_a_door():
 def test_ceilings_and_other_storeys_are_no_obstacles(spacing):
     floor = sheet((-4, -4, 0), (4, 4, 0), spacing)
     others = [part + (0, 0, z) for part in (FLOOR, WALL) for z in (-2.8, 1.6, 2.8)]
-    assert push(seeing(floor, *others), (1, 0), seconds=2)[-1] == pytest.approx((2, 0), abs=0.02)
+    assert push(seeing(floor, *others), (0.5, 0), seconds=4)[-1] == pytest.approx((2, 0), abs=0.02)
 
 
 @pytest.mark.parametrize("yaw", [0, 0.7])
@@ -157,7 +157,7 @@ def test_the_open_side_of_a_flight_is_a_drop_from_above_and_a_wall_from_below():
 
 def test_ground_that_is_merely_unseen_is_no_drop():
     for seen in (FLOOR[:, 0] < 0.8, np.abs(FLOOR[:, 0] - 1.2) > 0.6, np.hypot(*FLOOR[:, :2].T) > 1.5):
-        assert push(seeing(FLOOR[seen]), (1, 0), seconds=2)[-1] == pytest.approx((2, 0), abs=0.02)
+        assert push(seeing(FLOOR[seen]), (0.5, 0), seconds=4)[-1] == pytest.approx((2, 0), abs=0.02)
 
 
 def test_a_tube_seen_once_is_remembered_in_the_blind_zone():
@@ -191,7 +191,7 @@ def test_space_clears_when_a_person_leaves_it_but_only_with_an_origin(walls, ori
     assert shield.barrier((0.7, 0)) < 0
     for _ in range(5):
         shield.update(scan([GROUND, *walls], FEET, rng), FEET, origin)
-    assert (push(shield, (1, 0), seconds=2)[-1] == pytest.approx((2, 0), abs=0.02)) == (origin is not None)
+    assert (push(shield, (0.5, 0), seconds=4)[-1] == pytest.approx((2, 0), abs=0.02)) == (origin is not None)
 
 
 @pytest.mark.parametrize("gap", [0.1, 0.2, 0.28])

@@ -16,7 +16,7 @@ from romnav.safety.voxels import CELL, SIDE
 
 RADIUS = 0.32  # m. A walking G1's hands reach 0.30 m from its axis.
 _SEARCH = 11  # cells; distances saturate here
-_INWARDS = (np.minimum(np.arange(SIDE), np.arange(SIDE)[::-1]).astype(np.float32) - 1.5) * CELL
+_INWARDS = (np.minimum(np.arange(SIDE), np.arange(SIDE)[::-1]).astype(np.float32) + 1) * CELL - RADIUS
 _FROM_RIM = np.minimum.outer(_INWARDS, _INWARDS)  # m. Nothing is known beyond the window, so its rim blocks too.
 
 
