@@ -26,7 +26,7 @@ def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, lo
 
     def settle(done: float) -> None:
         """Take smaller steps and explore less towards the end."""
-        ppo.desired_kl = float(np.interp(done, [0.85, 1.0], [0.02, 0.003]))
+        ppo.desired_kl = float(np.interp(done, [0.6, 1.0], [0.02, 0.002]))
         ppo.entropy_coef = settings.ppo.entropy * float(np.interp(done, [0.5, 0.9], [1.0, 0.2]))
 
     curves = train(ppo, env, settings.ppo, settle, checkpoint, log)
