@@ -124,7 +124,7 @@ def test_ceilings_and_other_storeys_are_no_obstacles(spacing):
 def test_stairs_between_railings_are_ground(rise, run, solid, way, yaw):
     rails = [railing((0, y, 0), (10 * run, y, 10 * rise)) for y in (-0.6, 0.6)]
     steps = np.concatenate([staircase(10, rise, run, 1.2, solid), *rails])
-    x, _, z = walk(flight(steps, way * 10 * rise, 10 * run), yaw=yaw)
+    x, _, z = walk(flight(steps, way * 10 * rise, 10 * run), 12, yaw)
     assert x > 6 and z == pytest.approx(way * 10 * rise, abs=0.01)
 
 

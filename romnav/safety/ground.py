@@ -13,9 +13,10 @@ from romnav.safety.voxels import HEAD, SIDE, STEP, layers, top_layer
 
 PATCHES = SIDE // 2
 STEEPEST = 1.7  # layers for each patch: stairs of 0.2 × 0.24 m
-HIDDEN_FALL = 1.0  # layers that the ground may fall for each unseen patch
+# Layers that the ground may fall for each unseen patch: after level ground, and where stairs are likely.
+HIDDEN_FALL, STAIR_FALL = 1.0, 1.5
+TREAD = 4  # patches after a step down, or from the feet, within which they are likely
 # A robot that starts on stairs has not seen the treads around its feet.
-BLIND_FALL = 1.5  # layers for each patch, until some ground is seen
 BLIND_RISE, BLIND_GAP = 5, 10  # layers above a step, and patches, within which a tread may be the first ground seen
 # What the flood finds in a patch. Each is also the cost of entering it, so seen ground is followed first.
 GROUND, UNSEEN, BLOCKED = 1, 3, 30
@@ -24,6 +25,7 @@ PATCH = np.dtype(
         ("found", "i2"),
         ("cost", "i2"),
         ("level", "i2"),  # the layer of its ground; without any, that of `source`
+        ("level_for", "i2"),  # patches of seen ground since the last step down
         ("top", "i2"),  # the highest voxel that is not above reach; -1 if there is none
         ("source", "i2", 2),  # the last patch of seen ground on the way here
         ("blind", "?"),  # none was seen, so `source` is at the feet
@@ -42,9 +44,9 @@ def inside(x: int, y: int) -> bool:
 
 
 @helper
-def deepest(level: int, gap: float, blind: bool) -> float:
-    """The lowest that walkable ground can lie, `gap` patches from ground at `level`."""
-    return level - STEP - (gap - 1) * (BLIND_FALL if blind else HIDDEN_FALL)
+def deepest(patch: Any, gap: float) -> float:
+    """The lowest that walkable ground can lie, `gap` patches from a patch's source."""
+    return patch.level - STEP - (gap - 1) * (STAIR_FALL if patch.level_for <= TREAD else HIDDEN_FALL)
 
 
 @helper
@@ -66,11 +68,11 @@ def _enter(patch: Any, origin: Any, columns: np.ndarray, x: int, y: int) -> bool
     gap = math.sqrt((x - origin.source[0]) ** 2 + (y - origin.source[1]) ** 2) + 2 * origin.blind
     column, foot = columns[x, y], min(origin.foot + STEEPEST, origin.level)
     top = top_layer(column & layers(0, origin.level + STEP + BLIND_RISE))
-    if origin.blind and STEP < top - origin.level < BLIND_FALL * gap <= BLIND_FALL * BLIND_GAP:
+    if origin.blind and STEP < top - origin.level < STAIR_FALL * gap <= STAIR_FALL * BLIND_GAP:
         foot = top if _company(columns, x, y, top) >= 5 else foot
     reach = int(foot) + STEP
     top = top_layer(column & layers(0, reach))
-    found = GROUND if top >= max(deepest(origin.level, gap, origin.blind), 0) else UNSEEN
+    found = GROUND if top >= max(deepest(origin, gap), 0) else UNSEEN
     if top > origin.level + 1 and _company(columns, x, y, top) < 3:
         found = UNSEEN
     level = top if found == GROUND else origin.level
@@ -81,6 +83,7 @@ def _enter(patch: Any, origin: Any, columns: np.ndarray, x: int, y: int) -> bool
         return False
     patch.found, patch.cost, patch.level, patch.top = found, origin.cost + found, level, top
     patch.foot = min(foot, level)
+    patch.level_for = 0 if level < origin.level - 1 else origin.level_for + (found == GROUND)
     if found == GROUND:
         patch.source[0], patch.source[1], patch.blind, patch.gap = x, y, False, 0.0
     else:

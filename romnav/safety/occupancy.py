@@ -44,7 +44,7 @@ def _brinks(patches: np.ndarray) -> np.ndarray:
 @helper
 def _mark(brinks: np.ndarray, upper: Any, lower_level: int, gap: float, x: int, y: int) -> None:
     """If no stairs could hide between `upper` and a lower level, the last ground that was seen is a brink."""
-    if lower_level < deepest(upper.level, gap, upper.blind):
+    if lower_level < deepest(upper, gap):
         brinks[x if upper.blind else upper.source[0], y if upper.blind else upper.source[1]] = True
 
 
