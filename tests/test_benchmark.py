@@ -69,9 +69,12 @@ def test_statistics_match_a_table_worked_by_hand():
         "final_distance": np.array([0.1, 0.3, 9, 9]),
         "fell": np.array([False, False, True, False]),
         "collided": np.array([True, False, False, False]),
+        "stuck": np.zeros(4, bool),
+        "reached_level": np.array([True, True, False, False]),
     }
     summary = summarise(episodes)
     expected = {"sr45": 0.25, "sr120": 0.5, "t2g": 40, "spl": 0.375, "stopping_error": 0.2, "timeouts": 0.25}
+    expected |= {"stuck": 0, "no_stairs": 0.25, "lost": 0}
     assert {name: summary["all"][name] for name in expected} == pytest.approx(expected)
     assert summary["all"]["intervals"]["sr120"] == pytest.approx([0.15, 0.85], abs=1e-3)  # Wilson, 2 of 4
     assert (summary["cross_level"]["episodes"], summary["cross_level"]["t2g"]) == (2, None)

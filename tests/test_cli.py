@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from romnav.safety.projection import LAG
+
 
 def romnav(*arguments):
     return subprocess.run([sys.executable, "-m", "romnav", *map(str, arguments)], capture_output=True, text=True)
@@ -29,10 +31,32 @@ def test_eval_nav_with_the_whole_g1_in_a_users_scene(tmp_path):
     assert (result["cross_level"]["episodes"], result["cross_level"]["sr120"]) == (0, None)
 
 
+def test_eval_safety_keeps_the_g1_off_tubes_that_it_otherwise_hits(tmp_path):
+    result = answer("eval", "safety", "--episodes", 6, "--seed", 1, "--figure", tmp_path / "my rooms.png")
+    assert result.keys() == {"solid", "unseen", "tubes"}
+    assert result["tubes"]["unfiltered"]["collisions"] > 0
+    for room in result.values():
+        assert (room["filtered"]["collisions"], room["filtered"]["success"]) == (0, 1)
+        assert 4 < room["filtered"]["t2g"] < 15
+    assert (tmp_path / "my rooms.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_eval_nav_filters_unless_told_not_to(tmp_path):
+    tubes = "".join(
+        f'<geom type="cylinder" size=".015 .6" pos="{x} {y} 1.3"/>' for x in (-3, -1, 1, 3) for y in (-3, -1, 1, 3)
+    )
+    (tmp_path / "tubes.xml").write_text(
+        f'<mujoco><worldbody><geom type="box" size="5 5 .1" pos="0 0 -.1"/>{tubes}</worldbody></mujoco>'
+    )
+    command = "eval", "nav", "--scene", tmp_path / "tubes.xml", "--episodes", 8, "--joints", 12
+    assert answer(*command)["all"]["collisions"] == 0 < answer(*command, "--no-filter")["all"]["collisions"]
+
+
 def test_eval_walker():
-    result = answer("eval", "walker", "--rise", 0.12, "--steps", 3, "--episodes", 4, "--joints", 12)
+    result = answer("eval", "walker", "--rise", 0.12, "--steps", 3, "--episodes", 12, "--joints", 12)
     assert result["up"] == result["down"] == 1
     assert 0 < result["velocity_error"] < 0.15
+    assert 0.6 * LAG < result["stopping_lag"] < 1.15 * LAG  # the safety filter relies on it
 
 
 @pytest.mark.parametrize(
@@ -41,6 +65,7 @@ def test_eval_walker():
         (["eval", "nav", "--scene", "nowhere.xml"], "there is no file nowhere.xml"),
         (["eval", "nav", "--policy", __file__], "cannot read"),
         (["eval", "nav", "--episodes", 0], "--episodes"),
+        (["eval", "safety", "--figure", "nowhere/rooms.png"], "--figure"),
         (["eval", "walker", "--joints", 13], "--joints"),
         (["eval", "walker", "--rise", "nan"], "--rise"),
         (["stage", "tiles", "--profile", "quik"], "there is no profile 'quik'"),

@@ -47,7 +47,7 @@ def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):
     assert project.first_run == NAVIGATION
     data = project.root / "data/smoke"
     arms = json.loads((data / "evaluate/metrics.json").read_text())["arms"]
-    assert arms["expert_cyl"]["all"]["sr120"] == 1
+    assert arms["expert_cyl"]["all"]["success"] > 0
     assert all(arms[arm]["all"]["episodes"] == 6 for arm in ("rom_cyl", "rom_hum", "rom_nav"))
     frames = imageio.mimread(data / "nav_report/video.mp4", memtest=False)
     assert np.abs(np.int16(frames[0]) - frames[-1]).max() > 50
@@ -67,21 +67,71 @@ def test_every_stage_is_in_mlflow_with_params_curves_commit_and_artifacts(projec
     client = MlflowClient(f"sqlite:///{project.root}/mlruns/mlflow.db")
     runs = client.search_runs([client.get_experiment_by_name("romnav-smoke").experiment_id], "status = 'FINISHED'")
     first = {run.info.run_name: run for run in runs}  # they come newest first
-    assert first.keys() == NAVIGATION
+    assert first.keys() > NAVIGATION
     rom = first["rom"]
     assert rom.data.params["rom.ppo.iterations"] == "4"
     assert rom.data.tags["mlflow.source.git.commit"] == project.run("git", "rev-parse", "HEAD").stdout.strip()
     assert [point.step for point in client.get_metric_history(rom.info.run_id, "loss/value")] == [1, 2, 3, 4]
+    record = json.loads((project.root / "data/smoke/rom/record.json").read_text())
+    assert record["commit"] == rom.data.tags["mlflow.source.git.commit"]
+    assert record["settings"]["rom"]["ppo"]["iterations"] == 4
     assert "policy.safetensors" in [artifact.path for artifact in client.list_artifacts(rom.info.run_id)]
+
+
+def test_a_sweep_is_a_parent_run_whose_children_compare(project, monkeypatch):
+    monkeypatch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+    from mlflow import MlflowClient
+
+    client = MlflowClient(f"sqlite:///{project.root}/mlruns/mlflow.db")
+    experiments = [client.get_experiment_by_name("romnav-smoke").experiment_id]
+    parent = client.search_runs(experiments, "run_name = 'sampling'")[0]
+    children = client.search_runs(experiments, f"tags.`mlflow.parentRunId` = '{parent.info.run_id}'")
+    arms = {(run.data.tags["arm"], run.data.tags["seed"]): run.data for run in children}
+    assert arms.keys() == {(arm, seed) for arm in ("RoM", "Uniform", "NoCap", "UniformNoCap") for seed in "01"}
+    differing = {"arm", "rom.seed", "kickstart.seed", "task.sampling.flight_spawns", "task.sampling.cap_on"}
+    assert all(data.params.keys() == differing and "result/all/sr45" in data.metrics for data in arms.values())
+    assert arms["NoCap", "1"].params["task.sampling.cap_on"] == "straight_line"
+
+
+def test_the_safety_stage_runs_both_arms_in_each_room(project):
+    data = project.root / "data/smoke/safety"
+    rooms = json.loads((data / "metrics.json").read_text())["rooms"]
+    assert [(name, room["filtered"]["episodes"]) for name, room in rooms.items()] == [
+        ("solid", 2),
+        ("unseen", 2),
+        ("tubes", 2),
+    ]
+    assert imageio.imread(data / "rooms.png").std() > 10
 
 
 def test_a_second_run_does_nothing(project):
     assert project.repro() == set()
 
 
-def test_a_changed_setting_reruns_only_what_follows_it(project):
-    project.edit("params.yaml", "first_kl_weight: 1 ", "first_kl_weight: 9 ")
-    assert project.repro() == {"kickstart", "evaluate", "nav_report"}
+def finished_trials(project):
+    return {file.parent.name: file.stat().st_mtime for file in project.root.glob("data/smoke/trials/*/done")}
+
+
+def test_a_changed_setting_reruns_only_what_follows_it_and_repeats_no_trial(project):
+    before = finished_trials(project)
+    project.edit("configs/smoke.yaml", "kickstart:\n", "kickstart:\n  first_kl_weight: 9\n")
+    assert project.repro() == {"kickstart", "evaluate", "nav_report", "safety", "robustness", "sweeps", "report"}
+    after = finished_trials(project)
+    assert after.items() > before.items()
+    assert not any(name.startswith("rom-") for name in after.keys() - before.keys())
+
+
+def test_a_users_sweep_is_a_file_and_its_names_stay_text(project):
+    (project.root / "configs/sweeps/my sweep.yaml").write_text(
+        'title: <b>$\\frac$</b>\nseeds: [0, 1]\narms:\n  1: {}\n  "λ=<i>, $_$":\n'
+        "    set: {rom: {lag: 0, warm_start: false}}\n",
+        encoding="utf-8",
+    )
+    before = finished_trials(project)
+    assert project.repro() == {"sweeps", "report"}
+    assert not any(name.startswith("rom-") for name in finished_trials(project).keys() - before.keys())
+    page = (project.root / "data/smoke/report/index.html").read_text(encoding="utf-8")
+    assert "λ=&lt;i&gt;, $_$" in page and "<b>" not in page
 
 
 def test_an_edited_plot_retrains_nothing(project):

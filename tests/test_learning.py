@@ -21,14 +21,20 @@ from romnav.world.shapes import Label, block
 def train(atlas, params, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "PERIOD", 0)
 
-    def run(log=lambda row: None, world=atlas, warm_start=True, imitation_share=1.0, **ppo):
+    def run(log=lambda row: None, world=atlas, warm_start=True, imitation_share=1.0, frozen_share=1.0, **ppo):
         torch.manual_seed(0)
         ppo = params.rom.ppo.model_copy(update={"iterations": 4, "robots": 12, "steps": 8, "batches": 2} | ppo)
         settings = params.rom.model_copy(
-            update={"ppo": ppo, "warm_start": warm_start, "imitation_share": imitation_share}
+            update={
+                "ppo": ppo,
+                "warm_start": warm_start,
+                "imitation_share": imitation_share,
+                "frozen_share": frozen_share,
+            }
         )
         encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
         checkpoint = Checkpoint(tmp_path, Path(train_rom.__file__), [settings], [])
+        run.encoder = encoders["lidar"]
         return train_rom.train_rom(world, encoders, params.task, settings, checkpoint, log)[1]
 
     return run
@@ -50,6 +56,17 @@ def test_a_killed_training_resumes_and_repeats_no_iteration(train):
     curves = train()
     assert [row["iteration"] for row in curves] == [1, 2, 3, 4]
     assert curves[:2] == before  # timings and all, so they were not run again
+
+
+def test_the_encoder_learns_only_once_unfrozen_and_a_resume_restores_it(train):
+    def weights():
+        return train.encoder.sectors.weight.sum().item()
+
+    unbroken, resumed = [], []
+    train(lambda row: unbroken.append(weights()), frozen_share=0.5)
+    assert unbroken[0] == unbroken[1] != unbroken[2] != unbroken[3]
+    train(lambda row: resumed.append(weights()), frozen_share=0.5)
+    assert resumed == [unbroken[3]] * 4
 
 
 def test_a_checkpoint_of_other_settings_is_not_used(train):

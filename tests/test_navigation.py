@@ -18,7 +18,8 @@ from romnav.navigation.policy import load_policy
 from romnav.navigation.rom import Rom
 from romnav.navigation.sampler import Sampler
 from romnav.navigation.task import Navigation
-from romnav.observe.state import WAKE_SECONDS, extend_wake
+from romnav.observe.state import PERIOD
+from romnav.observe.trail import PROBES, TRAIL, extend_trail, familiarity
 from romnav.robot import g1
 from romnav.world.atlas import Atlas
 from romnav.world.shapes import Label, block
@@ -74,13 +75,33 @@ def test_the_model_never_leaves_its_cell_graph(atlas, params, seed):
         assert np.abs(rom.poses["feet"] - before).max() < 0.4
 
 
-def test_a_wake_is_the_running_mean_of_the_path():
-    wake, means, position, yaw = np.zeros((2, 2)), np.zeros(2, complex), 0j, 0.0
-    for forward, turning in np.random.default_rng(0).uniform(-1, 1, (200, 2)):
-        extend_wake(wake, np.array([forward, 0, 0, turning]))
-        position, yaw = position + 0.2 * forward * np.exp(1j * yaw), yaw + 0.2 * turning
-        means += (position - means) * 0.2 / WAKE_SECONDS
-    assert wake @ (1, 1j) == pytest.approx((means - position) * np.exp(-1j * yaw))
+@pytest.mark.parametrize("steps", [0, 12, 200, 700])
+def test_familiarity_is_the_density_of_the_recent_path_on_this_level(steps):
+    trail, position, yaw, places = np.zeros(1, TRAIL)[0], 0j, 0.0, []
+    for step, (forward, turning) in enumerate(np.random.default_rng(0).uniform(0, 1, (steps, 2))):
+        height = 3.0 * (50 <= step < 100)
+        places += [position if height == 0 else 1e3] * (step % 5 == 0)
+        extend_trail(trail, np.array([forward, 0, 0, turning]), height, PERIOD)
+        position += forward * PERIOD * np.exp(1j * (yaw + turning * PERIOD / 2))
+        yaw += turning * PERIOD
+    for probe, (ahead, left, reach) in enumerate(PROBES):
+        away = np.abs(np.array(places[-96:-3]) - position - complex(ahead, left) * np.exp(1j * yaw))
+        seconds = (1 - (away / reach) ** 2).clip(0).sum()
+        assert familiarity(trail, 0.0, probe) == pytest.approx(seconds / (seconds + reach), abs=1e-4)
+
+
+def test_a_lagging_model_coasts_and_the_papers_does_not(atlas):
+    start = np.zeros(64, EPISODE)
+    start["start"], everyone, coasted = atlas.scenes[0].nodes["clearance"].argmax(), np.arange(64), []
+    for lag in (0.0, 0.4):
+        rom = Rom(atlas, 64, np.random.default_rng(0), lag)
+        rom.place(everyone, start)
+        for speed in [0.5] * 8 + [0.0]:
+            before = rom.poses["feet"][:, 0].copy()
+            rom.move(np.tile([speed, 0, 0], (64, 1)), everyone)
+        coasted.append((rom.poses["feet"][:, 0] - before).mean())
+    # Of the 0.1 m of one period, lag / (lag + 0.2) remains; over lags from 0 to 0.4 s, that is 1 − ln(3)/2.
+    assert coasted == pytest.approx([0, 0.1 * (1 - np.log(3) / 2)], abs=0.008)
 
 
 def test_spawns_and_goals_follow_the_paper(atlas, params):

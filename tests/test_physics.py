@@ -76,6 +76,16 @@ def test_a_robot_moves_the_same_alone_as_in_a_batch_and_not_at_all_when_inactive
     assert batch.robots[2] == start
 
 
+def test_latency_holds_the_last_targets():
+    prompt, late = (stand_in([FLOOR], height=5, builds=[Build(1, 0, 1, latency=latency)]) for latency in (0, 0.02))
+    for targets in (REST, REST + 0.3):
+        prompt.step(targets)
+    for targets in (REST + 0.3, REST - 1):
+        late.step(targets)
+    assert late.robots["joint_angle"] == pytest.approx(prompt.robots["joint_angle"])
+    assert np.abs(prompt.robots["joint_angle"] - g1.REST).max() > 0.05
+
+
 def test_a_nan_target_is_named():
     with pytest.raises(RomnavError, match="NaN or infinity in the physics' `joint targets`"):
         stand_in([FLOOR]).step(REST * np.nan)

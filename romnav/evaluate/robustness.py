@@ -8,6 +8,7 @@ import numpy as np
 from romnav.core.seeds import generator
 from romnav.evaluate.benchmark import ANY, LONGEST, SAME, TRIAL, Benchmark, Change, draw_trial
 from romnav.evaluate.navigation import Conditions
+from romnav.world.scene import Scene
 from romnav.world.tiles.generate import make_tile
 
 TILES = 24
@@ -35,7 +36,7 @@ def suites(
 
 def _suite(kind: str, seed: int, episodes: int, lengths: tuple[float, float], changes: list[Change]) -> Benchmark:
     """On tiles that are turned off the axes."""
-    scenes, trials = [], []
+    scenes, trials = list[Scene](), []
     for episode in range(episodes):
         rng = generator(seed, f"{kind} suite", episode)
         for tile in (index % TILES for index in itertools.count(episode)):  # a tower may be too low

@@ -16,10 +16,12 @@ ARMS = {"filtered": True, "unfiltered": False}
 RoomOutcomes = dict[str, dict[str, Outcomes]]  # by room, and then by arm
 
 
-def run_rooms(rooms: dict[str, Benchmark], make_body: MakeBody, policy: Policy, seed: int) -> RoomOutcomes:
+def run_rooms(
+    rooms: dict[str, Benchmark], make_body: MakeBody, policy: Policy, seed: int, time_limit: float = TIME_LIMIT
+) -> RoomOutcomes:
     return {
         name: {
-            arm: run_episodes(room, make_body, policy, seed, f"{name}, {arm}", Conditions(filtered, TIME_LIMIT))
+            arm: run_episodes(room, make_body, policy, seed, f"{name}, {arm}", Conditions(filtered, time_limit))
             for arm, filtered in ARMS.items()
         }
         for name, room in rooms.items()

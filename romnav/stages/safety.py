@@ -4,7 +4,7 @@ from romnav.evaluate.benchmark import read_benchmark
 from romnav.evaluate.navigation import Conditions, g1_for, run_episodes
 from romnav.evaluate.outcomes import read_outcomes, write_outcomes
 from romnav.evaluate.rooms import make_rooms
-from romnav.evaluate.safety import run_rooms, summarise_rooms
+from romnav.evaluate.safety import TIME_LIMIT, run_rooms, summarise_rooms
 from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings
 from romnav.evaluate.statistics import contrast, summarise
 from romnav.navigation.policy import load_policy
@@ -17,7 +17,7 @@ def run(stage: Stage, evaluate: EvaluateSettings, safety: BenchmarkSettings) -> 
     walker, policy = stage.data / "walker/walker.safetensors", load_policy(stage.data / "kickstart/policy.safetensors")
     g1 = g1_for(policy, walker, evaluate.physics)
     rooms = make_rooms(safety.seed, safety.episodes)
-    outcomes = run_rooms(rooms, g1, policy, evaluate.seed)
+    outcomes = run_rooms(rooms, g1, policy, evaluate.seed, min(TIME_LIMIT, evaluate.time_limit))
     for room, arms in outcomes.items():
         for arm, outcome in arms.items():
             write_outcomes(stage.out / f"episodes/{room}_{arm}.parquet", outcome)

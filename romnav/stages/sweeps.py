@@ -11,7 +11,7 @@ from romnav.evaluate.statistics import summarise
 from romnav.learn.curves import Row
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
 from romnav.runs.cluster import fan_out
-from romnav.runs.tracking import flattened, log_family
+from romnav.runs.tracking import Child, flattened, log_family
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
 from romnav.sweeps.definition import FOLDER, Recipe, SweepSettings, Trial, read_sweeps
@@ -76,7 +76,7 @@ def _log(name: str, title: str, results: list[Result]) -> None:
     """Every child gets the same params: those in which any two differ."""
     settings = [_settings(result.trial) for result in results]
     differing = [key for key in settings[0] if any(other[key] != settings[0][key] for other in settings)]
-    children = [
+    children: list[Child] = [
         (
             f"{result.trial.name}, seed {result.trial.seed}",
             {"arm": result.trial.name, "seed": str(result.trial.seed)},

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from romnav.core.config import Settings, checked, load_settings, merged
 from romnav.evaluate.settings import EvaluateSettings
@@ -42,6 +42,8 @@ class Arm(Settings):
 
 
 class Sweep(Settings):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # an arm may be named by a number
+
     title: str
     seeds: list[NonNegativeInt] = Field(min_length=1)
     base: Overrides = Field(default_factory=dict)

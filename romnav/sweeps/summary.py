@@ -43,8 +43,9 @@ def verdict(finding: str | None, lead: list[float] | None) -> str | None:
 def is_improving(curves: list[Columns]) -> bool:
     if not all("success/all" in run for run in curves):  # no episode ended in training
         return False
-    fifths = [np.array_split(np.ma.masked_invalid(np.float64(run["success/all"])), 5)[-2:] for run in curves]
-    gains = [last.mean() - earlier.mean() for earlier, last in fifths if last.count() and earlier.count()]
+    fifths = [np.array_split(run["success/all"], 5)[-2:] for run in curves]
+    means = [(estimate(earlier)[0], estimate(last)[0]) for earlier, last in fifths]
+    gains = [last - earlier for earlier, last in means if earlier is not None and last is not None]
     return bool(gains and np.mean(gains) > IMPROVING)
 
 
