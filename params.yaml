@@ -127,7 +127,7 @@ train_walker:               # its own pipeline: pipelines/walker
   courses_per_level: 32
   push_speed: 0.25          # m/s, the largest push along each axis
   fall_penalty: 3
-  physics: {joints: 12, timestep: 0.01}
+  physics: {joints: 12, timestep: 0.005}  # at 0.01, toes sink into treads and jam
   ppo:
     iterations: 3400
     robots: 512

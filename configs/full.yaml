@@ -19,7 +19,10 @@ rom:
   steady_share: 0.1
   expert_weight: 0.012
   ppo: {iterations: 1300, robots: 512, batches: 8, learning_rate: 2.2e-3, entropy: 0.001}
-kickstart: {}
+kickstart:
+  physics: {timestep: 0.005}
+  first_kl_weight: 0.3
+  ppo: {iterations: 48, learning_rate: 1.5e-4}
 evaluate:
   physics: {joints: 29}
 nav_report: {}

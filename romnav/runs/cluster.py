@@ -19,6 +19,7 @@ OBJECT_STORE = 256 * 2**20  # bytes; Ray would reserve 30% of the machine's memo
 
 @contextmanager
 def local_ray() -> Iterator[None]:
+    """Once in a process: Ray keeps the token that it made in the first private home."""
     with TemporaryDirectory(prefix="romnav-") as home:
         # Unless it finds this file in its home, Ray asks cloud metadata addresses where it runs.
         Path(home, "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
@@ -49,17 +50,17 @@ def local_ray() -> Iterator[None]:
 
 
 def fan_out(function: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-    """`function(*call)` as Ray tasks, in order, with only a few results in memory at a time."""
-    with local_ray():
-        import ray
+    """`function(*call)` as Ray tasks, in order, with only a few results in memory at a time. Within `local_ray`."""
+    import ray
 
-        task, running = ray.remote(function), deque[Any]()
-        try:
-            for call in calls:
-                running.append(task.remote(*call))
-                if len(running) > 2 * jit.threads():
-                    yield ray.get(running.popleft())
-            while running:
+    assert ray.is_initialized()  # it would otherwise start itself, and reach off the machine
+    task, running = ray.remote(function), deque[Any]()
+    try:
+        for call in calls:
+            running.append(task.remote(*call))
+            if len(running) > 2 * jit.threads():
                 yield ray.get(running.popleft())
-        except ray.exceptions.RayTaskError as error:
-            raise (error.cause if isinstance(error.cause, RomnavError) else error) from None
+        while running:
+            yield ray.get(running.popleft())
+    except ray.exceptions.RayTaskError as error:
+        raise (error.cause if isinstance(error.cause, RomnavError) else error) from None

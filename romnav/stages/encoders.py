@@ -10,7 +10,7 @@ from romnav.learn.curves import Row
 from romnav.perception.pretrain import Pretraining
 from romnav.perception.settings import EncoderSettings
 from romnav.perception.vae import Encoder, save_encoder
-from romnav.runs.cluster import fan_out
+from romnav.runs.cluster import fan_out, local_ray
 from romnav.sensors.rig import build_rig
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
@@ -30,11 +30,12 @@ def _pretrain(
 def run(stage: Stage, sensors: RigSettings, encoders: EncoderSettings) -> Metrics:
     names, metrics = list(RigSettings.model_fields), {}
     calls = [(name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names]
-    for (encoder, curves, held_out, examples), name in zip(fan_out(_pretrain, calls), names, strict=True):
-        save_encoder(stage.out / f"{name}.safetensors", encoder)
-        write_csv(stage.out / f"{name}.csv", curves)
-        write_table(stage.out / f"{name}-examples.parquet", "decoded examples", examples)
-        for row in curves:
-            stage.log({"iteration": row.pop("iteration"), name: row})
-        metrics[name] = held_out
+    with local_ray():
+        for (encoder, curves, held_out, examples), name in zip(fan_out(_pretrain, calls), names, strict=True):
+            save_encoder(stage.out / f"{name}.safetensors", encoder)
+            write_csv(stage.out / f"{name}.csv", curves)
+            write_table(stage.out / f"{name}-examples.parquet", "decoded examples", examples)
+            for row in curves:
+                stage.log({"iteration": row.pop("iteration"), name: row})
+            metrics[name] = held_out
     return metrics

@@ -9,7 +9,7 @@ from romnav.core.seeds import generator
 from romnav.core.tables import Columns, write_csv
 from romnav.perception.scans import scan, write_shard
 from romnav.perception.settings import ScanSettings
-from romnav.runs.cluster import fan_out
+from romnav.runs.cluster import fan_out, local_ray
 from romnav.sensors.rig import build_rig
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
@@ -36,10 +36,11 @@ def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
 
     calls = (([scenes[tile] for tile in chosen], index, sensors, scans) for index, chosen in enumerate(tiles))
     pixels: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(1 + len(Label)))
-    for images, name in zip(progress(fan_out(_shard, calls), "scans", len(names)), names, strict=True):
-        for sensor, columns in images.items():
-            write_shard(stage.out / sensor / f"{name}.parquet", columns)
-            pixels[sensor] += np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
+    with local_ray():
+        for images, name in zip(progress(fan_out(_shard, calls), "scans", len(names)), names, strict=True):
+            for sensor, columns in images.items():
+                write_shard(stage.out / sensor / f"{name}.parquet", columns)
+                pixels[sensor] += np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
 
     classes = ["no_return", *(label.name.lower() for label in Label)]
     shares = {sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()}

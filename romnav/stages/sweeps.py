@@ -1,6 +1,7 @@
 """Run every sweep's trials as Ray tasks, and log each sweep to MLflow as a parent run with a child for each trial."""
 
 import math
+from itertools import zip_longest
 from typing import Any
 
 from romnav.core.progress import progress
@@ -10,7 +11,7 @@ from romnav.evaluate.settings import EvaluateSettings
 from romnav.evaluate.statistics import summarise
 from romnav.learn.curves import Row
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
-from romnav.runs.cluster import fan_out
+from romnav.runs.cluster import fan_out, local_ray
 from romnav.runs.tracking import Child, flattened, log_family
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
@@ -55,10 +56,11 @@ def run(
 
 def _finish(plans: list[list[Job]], inputs: Inputs) -> None:
     """In rounds, since a job needs the one before it."""
-    for turn in range(max(map(len, plans), default=0)):
-        jobs = {plan[turn].folder: plan[turn] for plan in plans if turn < len(plan) and not plan[turn].is_done}
-        if jobs:
-            list(progress(fan_out(run_job, [(job, inputs) for job in jobs.values()]), "trials", len(jobs)))
+    rounds = [{job.folder: job for job in jobs if job and not job.is_done} for jobs in zip_longest(*plans)]
+    if any(rounds):
+        with local_ray():
+            for jobs in rounds:
+                list(progress(fan_out(run_job, [(job, inputs) for job in jobs.values()]), "trials", len(jobs)))
 
 
 def _rows(result: Result) -> list[Row]:
