@@ -22,7 +22,7 @@ rom:
 kickstart:
   physics: {timestep: 0.005}
   first_kl_weight: 0.3
-  ppo: {iterations: 48, learning_rate: 1.5e-4}
+  ppo: {iterations: 32, learning_rate: 1.5e-4}
 evaluate:
   physics: {joints: 29}
 nav_report: {}
