@@ -17,6 +17,7 @@ RATE = 2 * ALPHA  # since h = √u, the constraint is ∇u·v ≥ −2α·u
 LAG = 0.5  # s: the walker's `stopping_lag`, rounded up
 # The speed allowed for each metre of room to brake in, if the resting point is known, and if only the position is.
 BRAKING, BLIND_BRAKING = RATE, 0.3 / LAG  # 1/s. With the second, a lag hardly overshoots.
+SWAY = 0.1  # m of berth for each m/s: a faster G1 strides, sways and strays further
 ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. The body can do that in any direction.
 GRAZE = 0.02  # m that a straight move may cut into an inflated obstacle's grid of corners
 HOLD = 0.3  # s for which a command must not lead further in than that
@@ -25,7 +26,7 @@ Vector = tuple[float, float]
 
 
 @helper
-def constraint(barrier: Barrier, x: float, y: float, braking: float) -> tuple[Vector, float]:
+def constraint(barrier: Barrier, x: float, y: float, braking: float, berth: float) -> tuple[Vector, float]:
     """A unit normal and a bound: v is safe if normal·v ≥ bound. With no gradient, the normal is zero."""
     clearance = sample(barrier.clearance, x, y)
     dx, dy = slope(barrier.potential if clearance > 0 else barrier.clearance, x, y)
@@ -37,7 +38,7 @@ def constraint(barrier: Barrier, x: float, y: float, braking: float) -> tuple[Ve
         return normal, min(-RATE * clearance / steepness, ESCAPE)
     closing = RATE * sample(barrier.potential, x, y) / steepness
     # Around a thin obstacle u is flat until close by, and overstates the room to brake in. So the true room counts too.
-    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(closing / braking, SIDE * CELL), 0.0)
+    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(closing / braking, SIDE * CELL), berth)
     return normal, -braking * run
 
 
@@ -62,10 +63,10 @@ def project(wanted: Vector, normal: Vector, bound: float, limited: bool) -> Vect
 
 @kernel
 def safe_velocity(
-    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, braking: float
+    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, braking: float, berth: float
 ) -> Vector:
-    """At the point (x, y), in the heading frame of `yaw`."""
-    normal, bound = constraint(barrier, x, y, braking)
+    """At the point (x, y), in the heading frame of `yaw`. It does not close on what is within `berth` (m)."""
+    normal, bound = constraint(barrier, x, y, braking, berth)
     clearance = sample(barrier.clearance, x, y)
     if clearance <= 0 and normal == (0.0, 0.0):
         return 0.0, 0.0  # no way out is better than another
