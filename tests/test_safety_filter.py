@@ -111,7 +111,7 @@ def test_it_slides_along_a_wall_and_passes_through_a_door():
     assert push(seeing(FLOOR, WALL[np.abs(WALL[:, 1]) > 0.45]), (1, 0), start=(0, 0.1), seconds=5)[-1, 0] > 2
 
 
-@pytest.mark.parametrize("spacing", [0.04, 0.15])
+@pytest.mark.parametrize("spacing", [0.04, 0.2])
 def test_ceilings_and_other_storeys_are_no_obstacles(spacing):
     floor = sheet((-4, -4, 0), (4, 4, 0), spacing)
     others = [part + (0, 0, z) for part in (FLOOR, WALL) for z in (-2.8, 1.6, 2.8)]

@@ -73,9 +73,8 @@ def run_episodes(
     for first in range(0, len(trials), size):
         batch, rng = trials[first : first + size], generator(seed, "evaluation", first)
         body = make_body(atlas, len(batch), rng)
-        task = Navigation(
-            atlas, Shielded(body, atlas, rng) if conditions.filtered else body, policy.encoders if policy else {}, rng
-        )
+        body = Shielded(body, atlas, rng) if conditions.filtered else body
+        task = Navigation(atlas, body, policy.encoders if policy else {}, rng)
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
         parts.append(_run_batch(task, policy, title, conditions, generator(seed, "goal errors", first)))
     measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}

@@ -36,6 +36,8 @@ class Memory:
         if may_clear:
             clear_seen_past(self._columns, self._doubt, hits, points, eye)
         drop_own_body(hits, self._feet)
+        floor = int(self._feet[2])
+        self._columns |= hits & (0b11111 << floor - 2)  # level with the feet, even a lone return is ground
         drop_strays(hits, self._columns)
         self._columns |= hits
         return beyond_body
