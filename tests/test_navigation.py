@@ -145,7 +145,7 @@ def test_a_replayed_rollout_gives_the_same_actions_without_the_map(atlas, params
     assert rollout["first"][1:].any()
     # Every robot starts an episode at the first step, so the memory given here must not matter.
     torch.testing.assert_close(
-        policy.actor(rollout, hidden_state=torch.randn(4, params.rom.network.memory)),
+        policy.actor(rollout, hidden_state=torch.randn(4, policy.actor.settings.memory)),
         torch.stack(actions),
         atol=1e-4,
         rtol=0,

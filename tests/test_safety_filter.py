@@ -295,6 +295,7 @@ def test_no_commands_drive_a_late_body_into_anything(seed):
     for wanted in rng.uniform(COMMAND_LOW, 1.5 * COMMAND_HIGH, (15, 3)).repeat(10, axis=0):
         safe = shield.drive(at, yaw, wanted)
         assert (safe >= COMMAND_LOW - 1e-9).all() and (safe <= COMMAND_HIGH + 1e-9).all()
+        assert abs(safe[1]) < 0.2 or abs(safe[2]) < 0.75  # never a full side-step in a full turn
         for _ in range(4):
             moving += (safe - moving) * -np.expm1(-PERIOD / 4 / np.array([lag, lag, 0.2]))
             at += Rotation.from_euler("z", yaw).apply(moving)[:2] * PERIOD / 4

@@ -52,8 +52,8 @@ def familiarity(trail: Any, height: float, probe: int) -> float:
         seconds += _nearness(trail, place, x, y, z, per_square)
     for recent in range(max(newest + 1 - TOO_RECENT, 0), newest + 1):
         seconds -= _nearness(trail, recent % PLACES, x, y, z, per_square)
-    kept = max(float(seconds), 0.0)
-    return kept / (kept + PROBES[probe, 2])
+    seconds = max(seconds, np.float32(0))
+    return float(seconds / (seconds + PROBES[probe, 2]))
 
 
 @helper

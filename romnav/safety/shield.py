@@ -18,6 +18,8 @@ from romnav.safety.voxels import CELL, SIDE
 MOST_POINTS = 50_000_000
 FARTHEST = 1e9  # m; beyond it, a coordinate cannot tell cells apart
 FASTEST = 1e3  # m/s
+# Beside an obstacle, the walker can trip on a full turn with a full side-step. So |yaw rate| + cost·|left| is bounded.
+SURE_FOOTED, SIDE_STEP_COST = 1.27, 2.7  # rad/s, and rad/m
 
 
 class SafetyFilter:
@@ -56,11 +58,13 @@ class SafetyFilter:
         at, safe = self._on_map(position_xy), np.zeros(3)
         if at is not None and np.isfinite(wanted).all() and math.isfinite(heading):
             safe[:] = steer_clear(self._barrier, *at, heading, tuple(wanted.clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)))
+            safe[1] = _at_most(safe[1], (SURE_FOOTED - abs(safe[2])) / SIDE_STEP_COST)
             heading += safe[2] * PERIOD  # the body's velocity turns with it
             coasting, berth = LAG * _rotation(heading) @ self._following, SWAY * math.hypot(*self._following)
             # The resting point alone would let the body cut in behind a post that it has not yet passed.
             for place in (at + coasting / 3, at + coasting):
                 safe[:2] = safe_velocity(self._barrier, *place, tuple(safe[:2]), heading, True, BRAKING, berth)
+            safe[2] = _at_most(safe[2], SURE_FOOTED - SIDE_STEP_COST * abs(safe[1]))
         self._following += -math.expm1(-PERIOD / LAG) * (safe[:2] - self._following)
         return safe
 
@@ -72,6 +76,10 @@ class SafetyFilter:
     def _on_map(self, position_xy: ArrayLike) -> np.ndarray | None:
         at = _numbers(position_xy, 2, "position_xy") - self._memory.corner[:2] * CELL
         return at if self._barrier is not None and at.min() >= 0 and at.max() <= SIDE * CELL else None
+
+
+def _at_most(value: float, size: float) -> float:
+    return min(max(value, -size), size)
 
 
 def _rotation(yaw: float) -> np.ndarray:
