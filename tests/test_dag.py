@@ -123,8 +123,7 @@ def test_a_changed_setting_reruns_only_what_follows_it_and_repeats_no_trial(proj
 
 def test_a_users_sweep_is_a_file_and_its_names_stay_text(project):
     (project.root / "configs/sweeps/my sweep.yaml").write_text(
-        'title: <b>$\\frac$</b>\nseeds: [0, 1]\narms:\n  1: {}\n  "λ=<i>, $_$":\n'
-        "    set: {rom: {lag: 0, warm_start: false}}\n",
+        'title: <b>$\\frac$</b>\nseeds: [0, 1]\narms:\n  1: {}\n  "λ=<i>, $_$":\n    set: {rom: {warm_start: false}}\n',
         encoding="utf-8",
     )
     before = finished_trials(project)

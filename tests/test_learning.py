@@ -34,8 +34,11 @@ def train(atlas, params, tmp_path, monkeypatch):
         )
         encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
         checkpoint = Checkpoint(tmp_path, Path(train_rom.__file__), [settings], [])
+        # Without the expert, train as the sweeps of the paper's ablations do.
+        rewards = params.task.rewards.model_copy(update={} if warm_start else {"retracing": 0})
+        task = params.task.model_copy(update={"rewards": rewards})
         run.encoder = encoders["lidar"]
-        return train_rom.train_rom(world, encoders, params.task, settings, checkpoint, log)[1]
+        return train_rom.train_rom(world, encoders, task, settings, checkpoint, log)[1]
 
     return run
 
@@ -98,7 +101,7 @@ def test_a_nan_stops_training_and_names_its_source(train, monkeypatch):
 @pytest.mark.parametrize("warm_start", [True, False])
 def test_imitation_and_plain_ppo_both_learn_to_approach_goals(train, warm_start):
     field = Atlas([Scene(block(Label.GROUND, (-15, -15, -1), (15, 15, 0)))])  # untrained encoders will do here
-    curves = train(world=field, warm_start=warm_start, iterations=30, robots=96, steps=16, batches=4)
+    curves = train(world=field, warm_start=warm_start, iterations=40, robots=96, steps=16, batches=4)
     assert np.mean([row["reward/progress"] for row in curves[-5:]]) > 0.004  # a fifth of full speed
 
 

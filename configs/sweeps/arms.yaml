@@ -1,8 +1,9 @@
-# The paper's ablations run as it ran them: with no expert, and a model with no lag.
+# The paper's ablations run as it ran them: with no expert, no lag in the model and no penalty for retracing.
 title: "Tables II and III: kickstarting"
 seeds: [0, 1, 2]
 base:
   rom: {warm_start: false, lag: 0}
+  task: {rewards: {retracing: 0}}
 arms:
   RoM-Nav:
     train: kickstart

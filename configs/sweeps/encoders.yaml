@@ -2,6 +2,7 @@ title: "Figure 4: pretraining the LiDAR's encoder"
 seeds: [0, 1, 2, 3, 4]
 base:
   rom: {warm_start: false, lag: 0}
+  task: {rewards: {retracing: 0}}
 arms:
   Frozen: {}
   Unfrozen half-way:

@@ -2,6 +2,7 @@ title: "Tables IV and V: spawns and goals"
 seeds: [0, 1, 2]
 base:
   rom: {warm_start: false, lag: 0}
+  task: {rewards: {retracing: 0}}
 arms:
   RoM:
     paper: {sr45: 84.1, sr120: 93.6, t2g: 25.6, spl: 0.776}

@@ -1,4 +1,4 @@
-title: "Ours: the expert's warm start, and the lagging model"
+title: "Ours: the expert's warm start"
 seeds: [0, 1, 2]
 arms:
   RoM-Nav, as shipped:
@@ -9,8 +9,9 @@ arms:
     body: g1
     set:
       rom: {warm_start: false}
-  Without either, as in the paper:
+  As in the paper:
     train: kickstart
     body: g1
     set:
       rom: {warm_start: false, lag: 0}
+      task: {rewards: {retracing: 0}}
