@@ -10,9 +10,10 @@ from romnav.evaluate.peers import poisson_matrix
 from romnav.robot.g1 import COMMAND_HIGH, COMMAND_LOW
 from romnav.safety.barrier import RADIUS, barrier_of, height
 from romnav.safety.poisson import TOLERANCE, solve_poisson
-from romnav.safety.projection import ALPHA, BRAKING, ESCAPE, project, safe_velocity
+from romnav.safety.projection import ALPHA, ESCAPE, RATE, Caution, project, safe_velocity
 from romnav.safety.voxels import CELL, SIDE
 
+BOLD = Caution(RATE, 0.0, 0.0)
 seeds = st.integers(0, 2**32)
 X, Y = np.indices((SIDE, SIDE))
 
@@ -78,7 +79,7 @@ def test_h_falls_no_faster_than_alpha_allows(seed):
     barrier = barrier_of(posts_and_walls(rng))
     for at in rng.uniform(0.5, 5.9, (200, 2)):
         if barrier.clearance[tuple((at // CELL).astype(int))] > 0.15:
-            velocity = np.array(safe_velocity(barrier, *at, tuple(rng.uniform(-2, 2, 2)), 0.0, False, BRAKING, 0.0))
+            velocity = np.array(safe_velocity(barrier, *at, tuple(rng.uniform(-2, 2, 2)), 0.0, False, BOLD))
             gradient = [
                 (height(barrier, *at + step) ** 2 - height(barrier, *at - step) ** 2) / (2 * CELL)
                 for step in np.eye(2) * CELL
@@ -90,6 +91,4 @@ def test_h_falls_no_faster_than_alpha_allows(seed):
 @pytest.mark.parametrize("everywhere", [False, True])
 def test_with_no_gradient_the_robot_is_free_in_the_open_and_still_inside_an_obstacle(everywhere):
     barrier, middle = barrier_of(np.full((SIDE, SIDE), everywhere)), SIDE * CELL / 2
-    assert safe_velocity(barrier, middle, middle, (1.0, 0.1), 0.0, True, BRAKING, 0.0) == (
-        (0, 0) if everywhere else (1, 0.1)
-    )
+    assert safe_velocity(barrier, middle, middle, (1.0, 0.1), 0.0, True, BOLD) == ((0, 0) if everywhere else (1, 0.1))

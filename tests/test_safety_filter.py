@@ -303,6 +303,13 @@ def test_no_commands_drive_a_late_body_into_anything(seed):
         assert nearest.query(at)[0] > BODY
 
 
+def test_a_walker_that_drifts_towards_a_wall_is_held_outside_it():
+    shield, at = seeing(FLOOR, WALL), np.zeros(2)
+    for _ in range(60):
+        at[0] += PERIOD * (shield.drive(at, 0, (0.1, 0, 0))[0] + 0.12)
+    assert shield.barrier(at) > 0 and at[0] > 1
+
+
 def test_driving_turns_aside_for_a_tube_and_keeps_its_speed():
     forward, _, yaw_rate = seeing(FLOOR, sheet((1.5, 0.05, 0.7), (1.5, 0.05, 2))).drive((0, 0), 0, (1, 0, 0))
     assert forward > 0.9 and yaw_rate < -0.3

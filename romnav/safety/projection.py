@@ -5,6 +5,7 @@ first-order lag τ rests at p + τ·ṗ, and that point moves exactly as command
 """
 
 import math
+from typing import NamedTuple
 
 from romnav.core.frames import turn
 from romnav.core.jit import helper, kernel
@@ -15,9 +16,8 @@ from romnav.safety.voxels import CELL, SIDE
 ALPHA = 0.75  # 1/s
 RATE = 2 * ALPHA  # since h = √u, the constraint is ∇u·v ≥ −2α·u
 LAG = 0.5  # s: the walker's `stopping_lag`, rounded up
-# The speed allowed for each metre of room to brake in, if the resting point is known, and if only the position is.
-BRAKING, BLIND_BRAKING = RATE, 0.3 / LAG  # 1/s. With the second, a lag hardly overshoots.
-SWAY = 0.1  # m of berth for each m/s: a faster G1 strides, sways and strays further
+SWAY = 0.1  # m of berth for each m/s: a faster G1 strides and sways further
+DRIFT = 0.15  # m/s by which the walker may miss its command: its `velocity_error`, and half as much again
 ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. The body can do that in any direction.
 GRAZE = 0.02  # m that a straight move may cut into an inflated obstacle's grid of corners
 HOLD = 0.3  # s for which a command must not lead further in than that
@@ -25,8 +25,19 @@ _FLAT = 1e-6
 Vector = tuple[float, float]
 
 
+class Caution(NamedTuple):
+    """The closing speed is at most braking·(room − berth) − drift."""
+
+    braking: float  # 1/s
+    berth: float  # m
+    drift: float  # m/s
+
+
+SPEED_UNKNOWN = Caution(0.3 / LAG, 0.0, 0.0)  # so gentle that a lag hardly overshoots
+
+
 @helper
-def constraint(barrier: Barrier, x: float, y: float, braking: float, berth: float) -> tuple[Vector, float]:
+def constraint(barrier: Barrier, x: float, y: float, caution: Caution) -> tuple[Vector, float]:
     """A unit normal and a bound: v is safe if normal·v ≥ bound. With no gradient, the normal is zero."""
     clearance = sample(barrier.clearance, x, y)
     dx, dy = slope(barrier.potential if clearance > 0 else barrier.clearance, x, y)
@@ -35,11 +46,12 @@ def constraint(barrier: Barrier, x: float, y: float, braking: float, berth: floa
         return (0.0, 0.0), 0.0
     normal = dx / steepness, dy / steepness
     if clearance <= 0:
-        return normal, min(-RATE * clearance / steepness, ESCAPE)
+        return normal, min(caution.drift - RATE * clearance / steepness, ESCAPE)
     closing = RATE * sample(barrier.potential, x, y) / steepness
     # Around a thin obstacle u is flat until close by, and overstates the room to brake in. So the true room counts too.
-    run = free_run(barrier, x, y, (-normal[0], -normal[1]), min(closing / braking, SIDE * CELL), berth)
-    return normal, -braking * run
+    enough = min((closing + caution.drift) / caution.braking, SIDE * CELL)
+    run = free_run(barrier, x, y, (-normal[0], -normal[1]), enough, caution.berth)
+    return normal, caution.drift - caution.braking * run
 
 
 @kernel
@@ -63,10 +75,10 @@ def project(wanted: Vector, normal: Vector, bound: float, limited: bool) -> Vect
 
 @kernel
 def safe_velocity(
-    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, braking: float, berth: float
+    barrier: Barrier, x: float, y: float, wanted: Vector, yaw: float, limited: bool, caution: Caution
 ) -> Vector:
-    """At the point (x, y), in the heading frame of `yaw`. It does not close on what is within `berth` (m)."""
-    normal, bound = constraint(barrier, x, y, braking, berth)
+    """At the point (x, y), in the heading frame of `yaw`."""
+    normal, bound = constraint(barrier, x, y, caution)
     clearance = sample(barrier.clearance, x, y)
     if clearance <= 0 and normal == (0.0, 0.0):
         return 0.0, 0.0  # no way out is better than another

@@ -11,7 +11,7 @@ from romnav.observe.state import PERIOD
 from romnav.robot import g1
 from romnav.safety.barrier import Barrier, barrier_of, height
 from romnav.safety.memory import Memory
-from romnav.safety.projection import BLIND_BRAKING, BRAKING, LAG, SWAY, safe_velocity
+from romnav.safety.projection import DRIFT, LAG, RATE, SPEED_UNKNOWN, SWAY, Caution, safe_velocity
 from romnav.safety.steering import steer_clear
 from romnav.safety.voxels import CELL, SIDE
 
@@ -45,9 +45,7 @@ class SafetyFilter:
         if at is None or not (np.abs(wanted).max() <= FASTEST and math.isfinite(heading)):
             return np.zeros(2)
         to_world, limited = _rotation(heading), yaw is not None
-        return to_world @ safe_velocity(
-            self._barrier, *at, tuple(wanted @ to_world), heading, limited, BLIND_BRAKING, 0.0
-        )
+        return to_world @ safe_velocity(self._barrier, *at, tuple(wanted @ to_world), heading, limited, SPEED_UNKNOWN)
 
     def drive(self, position_xy: ArrayLike, yaw: float, command: ArrayLike) -> np.ndarray:
         """A safe (forward, left, yaw rate) for a wanted one. Call it every 0.2 s, and send the robot what it returns.
@@ -60,10 +58,11 @@ class SafetyFilter:
             safe[:] = steer_clear(self._barrier, *at, heading, tuple(wanted.clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)))
             safe[1] = _at_most(safe[1], (SURE_FOOTED - abs(safe[2])) / SIDE_STEP_COST)
             heading += safe[2] * PERIOD  # the body's velocity turns with it
-            coasting, berth = LAG * _rotation(heading) @ self._following, SWAY * math.hypot(*self._following)
+            coasting = LAG * _rotation(heading) @ self._following
+            caution = Caution(RATE, SWAY * math.hypot(*self._following), DRIFT)
             # The resting point alone would let the body cut in behind a post that it has not yet passed.
             for place in (at + coasting / 3, at + coasting):
-                safe[:2] = safe_velocity(self._barrier, *place, tuple(safe[:2]), heading, True, BRAKING, berth)
+                safe[:2] = safe_velocity(self._barrier, *place, tuple(safe[:2]), heading, True, caution)
             safe[2] = _at_most(safe[2], SURE_FOOTED - SIDE_STEP_COST * abs(safe[1]))
         self._following += -math.expm1(-PERIOD / LAG) * (safe[:2] - self._following)
         return safe
