@@ -57,7 +57,7 @@ def familiarity(trail: Any, height: float, probe: int) -> float:
 
 
 @helper
-def _nearness(trail: Any, place: int, x: float, y: float, z: float, per_square: float) -> float:
+def _nearness(trail: Any, place: int, x: float, y: float, z: float, per_square: float) -> Any:
     dx, dy = trail.x[place] - x, trail.y[place] - y
     nearness = max(np.float32(1) - (dx * dx + dy * dy) * per_square, np.float32(0))
     return nearness * np.float32(abs(trail.z[place] - z) < np.float32(SAME_LEVEL))
