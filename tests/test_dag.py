@@ -66,8 +66,8 @@ def test_every_stage_is_in_mlflow_with_params_curves_commit_and_artifacts(projec
 
     client = MlflowClient(f"sqlite:///{project.root}/mlruns/mlflow.db")
     runs = client.search_runs([client.get_experiment_by_name("romnav-smoke").experiment_id], "status = 'FINISHED'")
-    first = {run.info.run_name: run for run in runs}  # they come newest first
-    assert first.keys() > NAVIGATION
+    first = {run.info.run_name: run for run in runs if "sweep" not in run.data.tags}  # they come newest first
+    assert first.keys() == NAVIGATION
     rom = first["rom"]
     assert rom.data.params["rom.ppo.iterations"] == "4"
     assert rom.data.tags["mlflow.source.git.commit"] == project.run("git", "rev-parse", "HEAD").stdout.strip()

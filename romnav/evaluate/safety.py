@@ -8,7 +8,7 @@ from romnav.core.tables import Columns
 from romnav.evaluate.benchmark import Benchmark
 from romnav.evaluate.navigation import Conditions, MakeBody, run_episodes
 from romnav.evaluate.outcomes import Outcomes
-from romnav.evaluate.statistics import estimates, scores
+from romnav.evaluate.statistics import differences, estimates, scores
 from romnav.navigation.policy import Policy
 
 TIME_LIMIT = 45.0  # s
@@ -38,9 +38,7 @@ def summarise_rooms(outcomes: RoomOutcomes) -> dict[str, dict[str, Any]]:
     summary = {}
     for room, arms in outcomes.items():
         parts = {arm: _room_scores(arms[arm].episodes) for arm in ARMS}
-        parts["difference"] = {
-            name: np.float64(part) - parts["unfiltered"][name] for name, part in parts["filtered"].items()
-        }
+        parts["difference"] = differences(parts["filtered"], parts["unfiltered"])
         summary[room] = {arm: estimates(columns) for arm, columns in parts.items()}
         summary[room]["filtered"]["lowest_barrier"] = float(
             np.nanmin(np.concatenate(arms["filtered"].routes)["barrier"])

@@ -71,7 +71,11 @@ def summarise(episodes: Columns) -> dict[str, dict[str, Any]]:
     return by_group(scores(episodes), groups(episodes))
 
 
+def differences(first: Columns, second: Columns) -> Columns:
+    """Of two arms' scores, paired by episode."""
+    return {name: np.float64(ours) - second[name] for name, ours in first.items()}
+
+
 def contrast(first: Columns, second: Columns) -> dict[str, dict[str, Any]]:
     """`first` minus `second`, paired by episode."""
-    theirs = scores(second)
-    return by_group({name: np.float64(ours) - theirs[name] for name, ours in scores(first).items()}, groups(first))
+    return by_group(differences(scores(first), scores(second)), groups(first))

@@ -82,7 +82,8 @@ def safe_velocity(
     clearance = sample(barrier.clearance, x, y)
     if clearance <= 0 and normal == (0.0, 0.0):
         return 0.0, 0.0  # no way out is better than another
-    forward, left = project(wanted, turn(normal[0], normal[1], -yaw), bound, limited)
+    normal = turn(normal[0], normal[1], -yaw)
+    forward, left = project(wanted, normal, bound, limited)
     # The constraint is local. Along a wall, it does not see the corner that a held command would reach.
     speed = math.hypot(forward, left)
     if speed < _FLAT:
@@ -93,4 +94,4 @@ def safe_velocity(
     if run >= speed * HOLD:
         return forward, left
     kept = run / (speed * HOLD)
-    return project((kept * forward, kept * left), turn(normal[0], normal[1], -yaw), bound, limited)
+    return project((kept * forward, kept * left), normal, bound, limited)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from romnav.core.tables import Columns
-from romnav.evaluate.statistics import by_group, estimate, groups, scores
+from romnav.evaluate.statistics import by_group, differences, estimate, groups, scores
 from romnav.sweeps.definition import Sweep, Trial
 
 METRICS = ("sr45", "sr120", "t2g", "spl", "falls", "collisions")
@@ -55,7 +55,7 @@ def summarise_sweep(sweep: Sweep, results: list[Result]) -> dict[str, Any]:
         own = [result for result in results if result.trial.name == name]
         values = {metric: np.array([scores(run.episodes)[metric] for run in own], float).T for metric in METRICS}
         reference = reference or values
-        lead = by_group({metric: reference[metric] - values[metric] for metric in METRICS}, members, over_seeds)
+        lead = by_group(differences(reference, values), members, over_seeds)
         arms[name] = {
             **by_group(values, members, over_seeds),
             "lead": lead,
