@@ -32,6 +32,7 @@ stages:
       - data/${profile}/tiles/building.png: {cache: false}
       - data/${profile}/tiles/office.png: {cache: false}
       - data/${profile}/tiles/tower.png: {cache: false}
+      - data/${profile}/tiles/wing.png: {cache: false}
 
   walker:
     desc: Take in the walker and test it on stairs
@@ -44,9 +45,9 @@ stages:
       "${walker.weights}",
       romnav/core, romnav/evaluate/walker.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
-      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/gait.py, romnav/robot,
-      romnav/stages/stage.py, romnav/stages/walker.py, romnav/world/flights.py, romnav/world/geometry.py,
-      romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/robot, romnav/stages/stage.py, romnav/stages/walker.py,
+      romnav/world/flights.py, romnav/world/geometry.py, romnav/world/shapes.py, romnav/world/solids.py,
     ]
     outs:
       - data/${profile}/walker/walker.safetensors
@@ -67,9 +68,9 @@ stages:
       "data/${profile}/walker/walker.safetensors",
       romnav/core, romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
-      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/gait.py, romnav/robot,
-      romnav/stages/gaits.py, romnav/stages/stage.py, romnav/world/flights.py, romnav/world/geometry.py,
-      romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/robot, romnav/stages/gaits.py, romnav/stages/stage.py,
+      romnav/world/flights.py, romnav/world/geometry.py, romnav/world/shapes.py, romnav/world/solids.py,
     ]
     outs:
       - data/${profile}/gaits/gaits.parquet
@@ -88,12 +89,12 @@ stages:
       - configs/${profile}.yaml: [sensors, scans]
     deps: [
       "data/${profile}/tiles/train",
-      romnav/core, romnav/perception/scans.py, romnav/perception/settings.py, romnav/robot/g1.py,
-      romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/scans.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
-      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
-      romnav/world/wavefront.py,
+      romnav/core, romnav/perception/scans.py, romnav/perception/settings.py, romnav/perception/ways.py,
+      romnav/robot/g1.py, romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/scans.py,
+      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/scans/lidar
@@ -142,12 +143,15 @@ stages:
     deps: [
       "data/${profile}/tiles/train", "data/${profile}/encoders/lidar.safetensors",
       "data/${profile}/encoders/depth.safetensors",
-      romnav/core, romnav/learn, romnav/navigation/actor.py, romnav/navigation/body.py,
-      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/policy.py,
-      romnav/navigation/rewards.py, romnav/navigation/rom.py, romnav/navigation/sampler.py,
-      romnav/navigation/settings.py, romnav/navigation/task.py, romnav/navigation/train_rom.py,
-      romnav/navigation/unfreezing.py, romnav/observe/images.py, romnav/observe/state.py,
-      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/robot/g1.py,
+      romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/guided.py,
+      romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/settings.py, romnav/learn/weights.py,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
+      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
+      romnav/navigation/imitation.py, romnav/navigation/policy.py, romnav/navigation/rewards.py,
+      romnav/navigation/rom.py, romnav/navigation/sampler.py, romnav/navigation/settings.py,
+      romnav/navigation/task.py, romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py,
+      romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot/g1.py,
       romnav/robot/settings.py, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
       romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/rom.py, romnav/stages/stage.py,
       romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
@@ -172,18 +176,20 @@ stages:
     deps: [
       "data/${profile}/tiles/train", "data/${profile}/rom/policy.safetensors",
       "data/${profile}/walker/walker.safetensors", "data/${profile}/gaits/gaits.parquet",
-      romnav/core, romnav/learn, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
-      romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
-      romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/actor.py,
-      romnav/navigation/body.py, romnav/navigation/env.py, romnav/navigation/expert.py,
-      romnav/navigation/humanoid.py, romnav/navigation/kickstart.py, romnav/navigation/policy.py,
-      romnav/navigation/rewards.py, romnav/navigation/sampler.py, romnav/navigation/settings.py,
-      romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
-      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/guided.py,
+      romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/settings.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/crossing.py, romnav/locomotion/gaits.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/settings.py,
+      romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/critic.py, romnav/navigation/env.py, romnav/navigation/expert.py,
+      romnav/navigation/glance.py, romnav/navigation/humanoid.py, romnav/navigation/kickstart.py,
+      romnav/navigation/policy.py, romnav/navigation/rewards.py, romnav/navigation/sampler.py,
+      romnav/navigation/settings.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot, romnav/sensors/caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/kickstart.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/kickstart/policy.safetensors
@@ -208,17 +214,18 @@ stages:
       romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
-      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/expert.py,
-      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/rom.py,
-      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/robot, romnav/safety,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
+      romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
+      romnav/navigation/policy.py, romnav/navigation/rom.py, romnav/navigation/settings.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot, romnav/safety,
       romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
       romnav/sensors/settings.py, romnav/stages/evaluate.py, romnav/stages/stage.py, romnav/world/atlas.py,
       romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
       romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
       romnav/world/wavefront.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
       romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
-      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
     ]
     outs:
       - data/${profile}/evaluate/episodes
@@ -239,7 +246,7 @@ stages:
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/tiles/outdoor.png",
       "data/${profile}/tiles/room.png", "data/${profile}/tiles/building.png",
-      "data/${profile}/tiles/office.png", "data/${profile}/tiles/tower.png",
+      "data/${profile}/tiles/office.png", "data/${profile}/tiles/tower.png", "data/${profile}/tiles/wing.png",
       "data/${profile}/walker/metrics.json", "data/${profile}/encoders/metrics.json",
       "data/${profile}/encoders/lidar-examples.parquet", "data/${profile}/encoders/depth-examples.parquet",
       "data/${profile}/rom/curves.csv", "data/${profile}/kickstart/curves.csv",
@@ -249,16 +256,17 @@ stages:
       romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/body.py,
-      romnav/navigation/humanoid.py, romnav/observe/gait.py, romnav/observe/state.py, romnav/observe/trail.py,
-      romnav/report/floor_plan.py, romnav/report/g1_mesh.py, romnav/report/page.py, romnav/report/plots.py,
-      romnav/report/scenery.py, romnav/report/settings.py, romnav/report/table.py, romnav/report/video.py,
-      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/stages/nav_report.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
-      romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
-      romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
-      romnav/world/tiles/stairwell.py, romnav/report/templates,
+      romnav/navigation/humanoid.py, romnav/observe/foothold.py, romnav/observe/gait.py,
+      romnav/observe/state.py, romnav/observe/trail.py, romnav/report/floor_plan.py, romnav/report/g1_mesh.py,
+      romnav/report/page.py, romnav/report/plots.py, romnav/report/scenery.py, romnav/report/settings.py,
+      romnav/report/table.py, romnav/report/video.py, romnav/robot, romnav/sensors/caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/nav_report.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/wavefront.py, romnav/world/tiles/building.py,
+      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/wing.py, romnav/report/templates,
     ]
     outs:
       - data/${profile}/nav_report/index.html
@@ -288,9 +296,10 @@ stages:
       romnav/locomotion/courses.py, romnav/locomotion/crossing.py, romnav/locomotion/gaits.py,
       romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/settings.py,
       romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
-      romnav/navigation/expert.py, romnav/navigation/humanoid.py, romnav/navigation/policy.py,
-      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/report/rooms.py, romnav/report/table.py,
+      romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
+      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
+      romnav/perception/vae.py, romnav/perception/ways.py, romnav/report/rooms.py, romnav/report/table.py,
       romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
       romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py, romnav/stages/stage.py,
       romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
@@ -298,6 +307,7 @@ stages:
       romnav/world/store.py, romnav/world/wavefront.py, romnav/world/tiles/building.py,
       romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
       romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/wing.py,
     ]
     outs:
       - data/${profile}/safety/episodes
@@ -322,17 +332,18 @@ stages:
       romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
-      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/expert.py,
-      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
-      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
+      romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
+      romnav/navigation/policy.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
+      romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/perception/ways.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
       romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/robustness.py,
       romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
       romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
       romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
       romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
       romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
-      romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
     ]
     outs:
       - data/${profile}/robustness/episodes
@@ -354,18 +365,20 @@ stages:
       "data/${profile}/encoders/lidar.safetensors", "data/${profile}/encoders/depth.safetensors",
       "data/${profile}/walker/walker.safetensors", "data/${profile}/gaits/gaits.parquet",
       romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
-      romnav/evaluate/settings.py, romnav/evaluate/statistics.py, romnav/learn, romnav/locomotion/courses.py,
+      romnav/evaluate/settings.py, romnav/evaluate/statistics.py, romnav/learn/checkpoint.py,
+      romnav/learn/curves.py, romnav/learn/guided.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
+      romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
       romnav/navigation, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
-      romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/stage.py,
-      romnav/stages/sweeps.py, romnav/sweeps, romnav/world/atlas.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
-      romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py,
-      romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py,
-      romnav/world/tiles/stairwell.py, configs/sweeps,
+      romnav/perception/ways.py, romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/stage.py, romnav/stages/sweeps.py, romnav/sweeps, romnav/world/atlas.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py, configs/sweeps,
     ]
     outs:
       - data/${profile}/sweeps/record.json: {cache: false}

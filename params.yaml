@@ -9,6 +9,7 @@ tiles:
   building: 208
   office: 0                 # buildings with corridors, stair shafts and storeys of any height
   tower: 0                  # offices of four or five storeys
+  wing: 0                   # dead-end rooms along a corridor, and stairs in rooms of their own
   turned: 0                 # the share turned off the grid's axes
 
 benchmark:
@@ -23,10 +24,10 @@ walker:
 gaits:
   seed: 0
   flights: 96               # each walked up and down
-  physics: {joints: 12, timestep: 0.01}
+  physics: {joints: 12, timestep: 0.005}
 
 sensors:
-  lidar: {rows: 16, columns: 64, max_range: 20}
+  lidar: {rows: 16, columns: 64, max_range: 20, levelled: true}
   depth: {rows: 16, columns: 16, max_range: 9}
 
 scans:
@@ -42,8 +43,8 @@ encoders:
   learning_rate: 4e-3
   kl_weight: 0.02
   max_dropout: 0.8
-  lidar: {tokens: 8, latent: 24, width: 128}
-  depth: {tokens: 4, latent: 12, width: 96}
+  lidar: {tokens: 16, latent: 20, width: 96}
+  depth: {tokens: 4, latent: 12, width: 64}
 
 task:                       # shared by `rom` and `kickstart`
   episode_seconds: 45
@@ -56,43 +57,45 @@ task:                       # shared by `rom` and `kickstart`
     arrival: 1
     time: -0.005
     retracing: -0.03
-    near_edge: -0.025
-    collision: -0.08
+    near_edge: -0.035
+    collision: -0.4
     fall: -4
     command_change: -0.003
 
 rom:
   seed: 0
-  network: {token_width: 32, width: 128, memory: 96}
+  network: {token_width: 40, width: 128, memory: 96}
   pretrained: true          # false starts the LiDAR's encoder from random weights
-  frozen_share: 1           # of the iterations, before PPO trains that encoder too
-  lag: 0.4                  # s, the most by which the model follows late in training; 0 is the paper's model
+  unfrozen: [0, 0]          # the shares of the iterations between which that encoder trains too
+  lag: 0.6                  # s, the most by which the model follows late in training; 0 is the paper's model
   warm_start: true          # false is the paper's plain PPO
-  imitation_share: 0.15     # of the iterations, on the expert's loss alone
-  steady_share: 0.4         # of the iterations, before the rate and that loss start to fall
-  expert_weight: 0.02       # of the expert's loss, beside PPO's, afterwards
+  imitation_share: 0.5      # of the iterations, on the expert's losses alone
+  steady_share: 0.55        # of the iterations, before the rate starts to fall
+  coarse_share: 0.8         # of the iterations, in which each action is held for two periods
+  expert_weight: 0.02       # beside PPO's loss, of that on the expert's commands
+  way_weight: 0.7           # and of that on the direction of its route
   ppo:
-    iterations: 480
+    iterations: 300
     robots: 384
     steps: 32               # per robot and iteration
     epochs: 1
-    batches: 6
-    learning_rate: 3e-3
+    batches: 8
+    learning_rate: 2e-3
     discount: 0.993
     entropy: 0
 
 kickstart:
   seed: 0
-  physics: {joints: 12, timestep: 0.01}
+  physics: {joints: 12, timestep: 0.005}
   first_kl_weight: 1        # λ for the first 5% of the iterations
   last_kl_weight: 0.05      # λ from 55% on
   ppo:
-    iterations: 36
+    iterations: 16
     robots: 192
     steps: 32
     epochs: 3
     batches: 3
-    learning_rate: 3e-4
+    learning_rate: 1e-4
     discount: 0.993
     entropy: 0
 
@@ -117,17 +120,18 @@ sweeps:                     # each file in configs/sweeps/ is one
   most_seeds: 2             # of those that a file lists
   episodes: 48              # the first of the benchmark's
   base:                     # overrides `task`, `rom`, `kickstart` and `evaluate` in every trial
-    rom: {ppo: {iterations: 36, robots: 192}}
+    rom: {ppo: {iterations: 24, robots: 192}}
     kickstart: {ppo: {iterations: 3, robots: 48}}
     evaluate: {physics: {joints: 12, timestep: 0.01}}
 
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0
+  driven: 12                # joints: the legs, or all 29
   hidden: [256, 128]
   courses_per_level: 32
   push_speed: 0.25          # m/s, the largest push along each axis
   fall_penalty: 3
-  physics: {joints: 12, timestep: 0.005}  # at 0.01, toes sink into treads and jam
+  physics: {joints: 12, timestep: 0.005}  # at 0.01, contacts are softer, and toes wedge between boxes
   ppo:
     iterations: 3400
     robots: 512
@@ -142,18 +146,22 @@ train_walker:               # its own pipeline: pipelines/walker
     fine_velocity: 0.4
     velocity_error: -0.5
     yaw_rate: 0.7
-    alive: 1.2
+    yaw_rate_error: -0.8
+    off_course: -12
+    missed_foothold: -2.5
+    alive: 3
     swing_clearance: 0.8
     stance_still: 0.3
     stance_grounded: 0.2
-    foot_on_edge: -1.3
+    foot_on_edge: -0.7
     stumble: -0.8
     tilt: -7
     sway: -0.02
     foot_tilt: -1
-    hip_twist: -0.3
+    hip_twist: -0.2
+    upper_body: -1
     feet_crossed: -1
     overreach: -6
-    plunge: -1
+    plunge: -0.3
     crouch: -2
-    action_change: -0.01
+    action_change: -0.02

@@ -11,7 +11,7 @@ scans: {shards: 2, images_per_shard: 128}
 encoders: {epochs: 1}
 task: {}
 rom:
-  ppo: {iterations: 4, robots: 12, steps: 8}
+  ppo: {iterations: 4, robots: 12, steps: 8, batches: 6}
 kickstart:
   ppo: {iterations: 2, robots: 12, steps: 8}
 evaluate:

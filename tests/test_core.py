@@ -7,7 +7,7 @@ import pytest
 
 from romnav import RomnavError
 from romnav.core import files
-from romnav.core.tables import read_table, write_table
+from romnav.core.tables import columns_of, read_table, records_of, write_table
 from romnav.stages.params import load_params
 
 
@@ -94,3 +94,15 @@ def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(root, tmp_path
 def test_importing_romnav_loads_nothing_heavy():
     program = "import sys, romnav, romnav.cli; print({'torch', 'numba', 'mujoco', 'ray'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_records_within_records_survive_a_table(tmp_path):
+    records = np.zeros(3, [("tick", "i8"), ("plan", [("stride", "f8"), ("ends", "f4", 2)])])
+    records["tick"], records["plan"]["stride"], records["plan"]["ends"] = (1, 2, 3), 0.3, (4, 5)
+    write_table(tmp_path / "table.parquet", "plans", columns_of(records))
+    assert np.array_equal(records_of(read_table(tmp_path / "table.parquet", "plans")[0], records.dtype), records)
+
+
+@pytest.mark.parametrize("profile", ["smoke", "quick", "full", "paper", "walker"])
+def test_every_profile_and_its_sweeps_are_sound(root, profile):
+    assert load_params(profile, root).profile == profile

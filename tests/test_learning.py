@@ -3,11 +3,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from rsl_rl.models import MLPModel
+from rsl_rl.storage import RolloutStorage
+from tensordict import TensorDict
 
 from romnav import RomnavError, Scene
 from romnav.learn import checkpoint as checkpoints
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.optimiser import Muon, orthogonalised
+from romnav.learn.tempered import TemperedPPO
 from romnav.navigation import env, train_rom
 from romnav.perception.pretrain import Pretraining
 from romnav.perception.scans import scan, write_shard
@@ -21,7 +25,7 @@ from romnav.world.shapes import Label, block
 def train(atlas, params, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "PERIOD", 0)
 
-    def run(log=lambda row: None, world=atlas, warm_start=True, imitation_share=1.0, frozen_share=1.0, **ppo):
+    def run(log=lambda row: None, world=atlas, warm_start=True, imitation_share=1.0, unfrozen=(0, 0), **ppo):
         torch.manual_seed(0)
         ppo = params.rom.ppo.model_copy(update={"iterations": 4, "robots": 12, "steps": 8, "batches": 2} | ppo)
         settings = params.rom.model_copy(
@@ -29,7 +33,7 @@ def train(atlas, params, tmp_path, monkeypatch):
                 "ppo": ppo,
                 "warm_start": warm_start,
                 "imitation_share": imitation_share,
-                "frozen_share": frozen_share,
+                "unfrozen": unfrozen,
             }
         )
         encoders = {name: Encoder(sensor, getattr(params.encoders, name)) for name, sensor in params.sensors}
@@ -66,9 +70,9 @@ def test_the_encoder_learns_only_once_unfrozen_and_a_resume_restores_it(train):
         return train.encoder.sectors.weight.sum().item()
 
     unbroken, resumed = [], []
-    train(lambda row: unbroken.append(weights()), frozen_share=0.5)
+    train(lambda row: unbroken.append(weights()), unfrozen=(0.5, 1))
     assert unbroken[0] == unbroken[1] != unbroken[2] != unbroken[3]
-    train(lambda row: resumed.append(weights()), frozen_share=0.5)
+    train(lambda row: resumed.append(weights()), unfrozen=(0.5, 1))
     assert resumed == [unbroken[3]] * 4
 
 
@@ -103,6 +107,20 @@ def test_imitation_and_plain_ppo_both_learn_to_approach_goals(train, warm_start)
     field = Atlas([Scene(block(Label.GROUND, (-15, -15, -1), (15, 15, 0)))])  # untrained encoders will do here
     curves = train(world=field, warm_start=warm_start, iterations=40, robots=96, steps=16, batches=4)
     assert np.mean([row["reward/progress"] for row in curves[-5:]]) > 0.004  # a fifth of full speed
+
+
+def test_tempering_keeps_the_order_of_advantages_and_tames_a_fall():
+    seen = TensorDict({"state": torch.zeros(200, 1)}, [200])
+    gaussian = {"class_name": "GaussianDistribution"}
+    actor = MLPModel(seen, {"actor": ["state"]}, "actor", 1, [4], distribution_cfg=gaussian)
+    critic = MLPModel(seen, {"critic": ["state"]}, "critic", 1, [4])
+    ppo = TemperedPPO(actor, critic, RolloutStorage("rl", 200, 1, seen, [1]))
+    ppo.storage.rewards[0, :, 0] = torch.cat([torch.tensor([-100.0]), torch.linspace(-1, 1, 199)])
+    with torch.no_grad():
+        ppo.compute_returns(seen)
+    advantages = ppo.storage.advantages.flatten()
+    assert (advantages.diff() > 0).all()
+    assert advantages[0].square() / advantages.square().sum() < 0.4  # it would be 0.99
 
 
 def test_orthogonalising_keeps_directions_and_levels_their_sizes():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import romnav
+from romnav.evaluate.benchmark import benchmark_in
 from romnav.world.classify import classified
 from romnav.world.shapes import Label
 
@@ -52,6 +53,13 @@ def test_episodes_stay_inside_a_closed_room_and_off_its_roof(mjcf):
     )
     scene = mjcf(PLANE + walls + '<geom type="box" size="3.5 3.5 .1" pos="0 0 3.1"/>')
     assert np.abs(scene.nodes["position"][scene.standing_room]).max() < 2.9
+
+
+def test_episodes_keep_to_an_open_building_unless_its_only_stairs_are_outside(mjcf):
+    walls = "".join(f'<geom type="box" size=".1 4 1.5" pos="{x} 0 1.5"/>' for x in (-20, -10))
+    field = '<geom type="plane" size="25 25 1"/>' + walls
+    assert np.abs(benchmark_in(mjcf(field), 0, 8).ends() - (-15, 0, 0)).max() < 5
+    assert np.abs(benchmark_in(mjcf(field + STEPS + TERRACE), 0, 8).trials["climb"]).max() > 0.9
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from romnav.evaluate.navigation import run_episodes
 from romnav.learn.weights import SHIPPED
 from romnav.navigation.body import EPISODE
 from romnav.navigation.env import NavigationEnv
+from romnav.navigation.glance import bearings
 from romnav.navigation.humanoid import Humanoid
 from romnav.navigation.kickstart import kl_weight
 from romnav.navigation.policy import load_policy
@@ -19,8 +20,9 @@ from romnav.navigation.rom import Rom
 from romnav.navigation.sampler import Sampler
 from romnav.navigation.task import Navigation
 from romnav.observe.state import PERIOD
-from romnav.observe.trail import PROBES, TRAIL, extend_trail, familiarity
+from romnav.observe.trail import PROBES, SECTORS, TRAIL, extend_trail, familiarity, recall_flights
 from romnav.robot import g1
+from romnav.sensors.rig import build_rig
 from romnav.world.atlas import Atlas
 from romnav.world.shapes import Label, block
 from romnav.world.wavefront import geodesics
@@ -90,6 +92,35 @@ def test_familiarity_is_the_density_of_the_recent_path_on_this_level(steps):
         assert familiarity(trail, 0.0, probe) == pytest.approx(seconds / (seconds + reach), abs=1e-4)
 
 
+def test_the_trail_recalls_the_stairs_that_it_came_by():
+    trail, flights = np.zeros(1, TRAIL)[0], np.zeros((SECTORS, 2))
+    for step in range(50):  # 1 m up over 2 m, 8 m on, and then a turn to the left
+        extend_trail(trail, np.array([1.0, 0, 0, 0]), min(step / 10, 1), PERIOD)
+    extend_trail(trail, np.array([0, 0, 0, 7.0]), 1.0, PERIOD)
+    recall_flights(flights, trail, 1.0)
+    ((sector, way),) = np.argwhere(flights)
+    assert (way, flights.max()) == (0, pytest.approx(6 / (6 + 9)))
+    assert bearings(SECTORS)[sector] == pytest.approx(np.pi - 1.4, abs=np.pi / SECTORS)
+
+
+def test_the_lidars_tokens_and_the_trails_sectors_face_the_same_ways(params):
+    lidar = build_rig(params.sensors)["lidar"]
+    x, y, _ = (lidar.rays[-3] @ lidar.mount.T).reshape(SECTORS, -1, 3).mean(axis=1).T
+    np.testing.assert_allclose(np.arctan2(y, x), bearings(SECTORS), atol=0.01)
+    np.testing.assert_allclose(np.arctan2(PROBES[1::3, 1], PROBES[1::3, 0]), bearings(SECTORS), atol=1e-5)
+
+
+def test_an_action_held_for_two_periods_earns_what_two_steps_do(atlas, params):
+    def run(hold):
+        rng = np.random.default_rng(0)
+        env = NavigationEnv(Navigation(atlas, Rom(atlas, 16, rng), {}, rng), params.task, rng)
+        env.hold = hold
+        rewards = sum(env.step(torch.full((16, 3), 0.7))[1] for _ in range(4 // hold))
+        return np.column_stack([rewards, env.task.poses["feet"]])
+
+    np.testing.assert_allclose(run(2), run(1), atol=1e-6)
+
+
 def test_a_lagging_model_coasts_and_the_papers_does_not(atlas):
     start = np.zeros(64, EPISODE)
     start["start"], everyone, coasted = atlas.scenes[0].nodes["clearance"].argmax(), np.arange(64), []
@@ -141,7 +172,7 @@ def test_a_replayed_rollout_gives_the_same_actions_without_the_map(atlas, params
         seen.append(env.get_observations())  # kept, not copied: the environment must not reuse its buffers
         actions.append(policy.actor(seen[-1]))
         env.step(actions[-1])
-    rollout = torch.stack(seen).exclude("privileged", "expert")
+    rollout = torch.stack(seen).exclude("privileged", "expert", "way")
     assert rollout["first"][1:].any()
     # Every robot starts an episode at the first step, so the memory given here must not matter.
     torch.testing.assert_close(

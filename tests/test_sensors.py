@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
+from romnav.locomotion.courses import stair_course
 from romnav.observe.images import image_features
 from romnav.perception.scans import NO_CLASS, read_shard, scan, write_shard
+from romnav.perception.ways import ways_from
 from romnav.sensors.rig import MASKS, build_rig
-from romnav.sensors.settings import RigSettings, SensorSettings
+from romnav.sensors.settings import LidarSettings, RigSettings, SensorSettings
 from romnav.world.atlas import Atlas
 from romnav.world.scene import Scene
 from romnav.world.shapes import Label, block
@@ -16,7 +19,7 @@ FLOOR = block(Label.GROUND, (-50, -50, -1), (50, 50, 0))
 
 @pytest.fixture(scope="module")
 def rig():
-    return build_rig(RigSettings(lidar=FINE, depth=FINE))
+    return build_rig(RigSettings(lidar=LidarSettings(**FINE.model_dump()), depth=FINE))
 
 
 @pytest.mark.parametrize("name", ["lidar", "depth"])
@@ -60,3 +63,29 @@ def test_a_ceiling_is_an_obstacle_though_it_is_anothers_floor(rig):
         Label.GROUND,
         Label.OBSTACLE,
     }
+
+
+def test_a_levelled_image_hardly_tilts_and_holds_only_what_the_tilted_sensor_sees():
+    lidar = build_rig(RigSettings(lidar=LidarSettings(**FINE.model_dump(), levelled=True), depth=FINE))["lidar"]
+    torso = Rotation.from_euler("ZYX", [1.0, 0.15, -0.1])
+    hall = np.concatenate([FLOOR, block(Label.OBSTACLE, (-9, -9, -2), (9, 9, 9))])  # every ray meets it from inside
+    seen = lidar.capture(
+        gather_solids([hall]), np.array([0]), np.array([(0, 0, 0.8)]), torso.as_quat(scalar_first=True)[None]
+    )
+    assert np.degrees(np.arccos(-seen.rotations[0, 2, 2])) < 1.5
+    assert np.arctan2(seen.rotations[0, 1, 0], seen.rotations[0, 0, 0]) == pytest.approx(1, abs=0.01)
+    in_sensor = lidar.rays @ seen.rotations[0].T @ torso.as_matrix() @ lidar.mount
+    elevation = np.degrees(np.arcsin(in_sensor[..., 2]))
+    clear_cut = np.abs(np.abs(elevation - 22.5) - 29.5) > 0.01
+    assert np.array_equal((seen.ranges[0] > 0)[clear_cut], ((elevation > -7) & (elevation < 52))[clear_cut])
+    assert 0.05 < (seen.ranges == 0).mean() < 0.3
+
+
+def test_ways_tell_how_far_one_can_walk_and_which_end_of_a_flight_lies_there():
+    scene = Scene(stair_course(6, 0.16, 0.3, 2.0).shapes)  # from x = 0 to 1.8, between y = -1 and 1
+    starts = np.array([scene.node_near(point) for point in [(-3, 0, 0), (-3, 4, 0), (4, 0, 0.96)]])
+    headings = np.array([[0.0], [0.0], [np.pi]])
+    up, beside, down = ways_from(Atlas([scene]), np.zeros(3, int), starts, headings)[:, 0]
+    assert up == pytest.approx([np.log(11), np.tanh(1.92), 1, 0], abs=0.05)
+    assert down == pytest.approx([np.log(11), -np.tanh(1.92), 0, 1], abs=0.05)
+    assert beside == pytest.approx([np.log1p(4.55), 0, 0, 0], abs=0.05)

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from romnav.evaluate.benchmark import make_benchmark
 from romnav.evaluate.navigation import Conditions, run_episodes
@@ -13,6 +15,7 @@ from romnav.navigation.policy import load_policy
 from romnav.navigation.rom import Rom
 from romnav.report.table import CAUSES
 from romnav.world.shapes import Kind, Label, bounds
+from romnav.world.tiles.wing import wing
 
 
 @pytest.fixture(scope="module")
@@ -46,13 +49,19 @@ def test_tubes_hang_and_are_3_to_5_cm_across(rooms):
     assert np.abs(2 * tubes["half"][:, 0] - 0.04).max() <= 0.01
 
 
-def test_the_long_range_suite_is_long_and_high_and_the_expert_finishes_both_new_suites(benchmark):
+def test_the_long_range_suite_is_long_and_high_and_the_expert_finishes_it_and_the_other_buildings(benchmark):
     found = {name: (suite, conditions) for name, suite, conditions in suites(benchmark, 1, 4, 120)}
     trials = found["long range"][0].trials
     assert (np.abs(trials["climb"]) > 10).all() and (trials["geodesic"] <= 100).all()
     assert found["long range"][1].time_limit == 300
-    for suite, conditions in (found["long range"], found["offices"]):
+    for suite, conditions in (found["long range"], found["offices"], found["wings"]):
         assert run_episodes(suite, Rom, None, 0, conditions=conditions).episodes["success"].all()
+
+
+@given(st.integers(0, 10**6))
+def test_a_wing_has_stairs_and_no_shape_without_size(seed):
+    shapes = wing(np.random.default_rng(seed))
+    assert (shapes["label"] == Label.STAIR).sum() >= 15 and shapes["half"].min() > 0
 
 
 def test_each_fault_hurts_and_each_failure_has_one_cause(benchmark):

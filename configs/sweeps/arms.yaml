@@ -1,8 +1,8 @@
-# The paper's ablations run as it ran them: with no expert, no lag in the model and no penalty for retracing.
+# The paper's ablations run as it ran them: no expert, no lag, a frozen encoder, 5 Hz, and no penalty for retracing.
 title: "Tables II and III: kickstarting"
 seeds: [0, 1, 2]
 base:
-  rom: {warm_start: false, lag: 0}
+  rom: {warm_start: false, lag: 0, unfrozen: [0, 0], coarse_share: 0}
   task: {rewards: {retracing: 0}}
 arms:
   RoM-Nav:
@@ -15,7 +15,7 @@ arms:
     train: single_stage
     body: g1
     set:
-      kickstart: {ppo: {learning_rate: 1.3e-3}}  # from scratch, so about the rate of the model's PPO
+      kickstart: {ppo: {learning_rate: 8e-4}}  # from scratch, so about the rate of the model's PPO
     paper: {sr45: 62.2, sr120: 81.7, t2g: 32.1, spl: 0.690}
     paper_lead: {same_level/sr45: 6.8, cross_level/sr45: 34.6, same_level/sr120: 3.0, cross_level/sr120: 19.7}
     finding: worse

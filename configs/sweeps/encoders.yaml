@@ -1,15 +1,15 @@
 title: "Figure 4: pretraining the LiDAR's encoder"
 seeds: [0, 1, 2, 3, 4]
 base:
-  rom: {warm_start: false, lag: 0}
+  rom: {warm_start: false, lag: 0, unfrozen: [0, 0], coarse_share: 0}
   task: {rewards: {retracing: 0}}
 arms:
   Frozen: {}
   Unfrozen half-way:
     set:
-      rom: {frozen_share: 0.5}
+      rom: {unfrozen: [0.5, 1]}
     finding: equal
   No pretraining:
     set:
-      rom: {frozen_share: 0, pretrained: false}
+      rom: {unfrozen: [0, 1], pretrained: false}
     finding: worse

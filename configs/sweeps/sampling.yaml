@@ -1,7 +1,7 @@
 title: "Tables IV and V: spawns and goals"
 seeds: [0, 1, 2]
 base:
-  rom: {warm_start: false, lag: 0}
+  rom: {warm_start: false, lag: 0, unfrozen: [0, 0], coarse_share: 0}
   task: {rewards: {retracing: 0}}
 arms:
   RoM:

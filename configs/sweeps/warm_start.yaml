@@ -13,5 +13,5 @@ arms:
     train: kickstart
     body: g1
     set:
-      rom: {warm_start: false, lag: 0}
+      rom: {warm_start: false, lag: 0, unfrozen: [0, 0], coarse_share: 0}
       task: {rewards: {retracing: 0}}

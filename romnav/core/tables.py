@@ -49,13 +49,18 @@ def read_table(path: Path, holds: str) -> tuple[Columns, dict[str, Any]]:
 
 
 def columns_of(records: np.ndarray) -> Columns:
-    return {name: records[name] for name in records.dtype.names or ()}
+    """A record within a record gives columns named `outer.inner`."""
+    columns: Columns = {}
+    for name in records.dtype.names or ():
+        inner = {f"{name}.{part}": column for part, column in columns_of(records[name]).items()}
+        columns |= inner or {name: records[name]}
+    return columns
 
 
 def records_of(columns: Columns, dtype: np.dtype) -> np.ndarray:
     records = np.zeros(len(next(iter(columns.values()))), dtype)
-    for name in dtype.names or ():
-        records[name] = columns[name]
+    for name, column in columns_of(records).items():
+        column[:] = columns[name]
     return records
 
 

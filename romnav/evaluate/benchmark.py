@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from romnav.core.errors import RomnavError
 from romnav.core.seeds import generator
 from romnav.core.tables import columns_of, read_table, records_of, write_table
 from romnav.navigation.body import EPISODE
+from romnav.world.footing import CELL
 from romnav.world.scene import LEVEL, Scene
 from romnav.world.store import read_scenes, write_scenes
 from romnav.world.tiles.generate import make_tile
@@ -19,6 +21,7 @@ from romnav.world.wavefront import geodesics
 
 TILES_PER_KIND = 24
 LONGEST = 30.0  # m of geodesic
+SMALLEST_BUILDING = 30.0  # m² to stand on
 Change = tuple[float, float]  # of height between start and goal, up or down: more than, and at most (m)
 SAME, ANY, ONE_STOREY, TWO_STOREYS = (-1.0, LEVEL), (LEVEL, np.inf), (2.5, 3.2), (5.1, np.inf)
 TRIAL = np.dtype([*EPISODE.descr, ("geodesic", "f8"), ("climb", "f8")])
@@ -62,21 +65,34 @@ def make_benchmark(seed: int, episodes: int) -> Benchmark:
 
 
 def benchmark_in(scene: Scene, seed: int, episodes: int) -> Benchmark:
-    """Episodes in a user's scene. Every second goal is on another level, if the scene has one within reach."""
-    trials = []
+    """Episodes in a user's scene. Every second goal is on another level, if the scene has one within reach.
+
+    They keep off the open land around a building, which an endless ground plane makes most of the scene.
+    """
+    trials, built_up = [], scene.standing_room & scene.among_obstacles
+    levels = [
+        np.ptp(scene.nodes["position"][where, 2]) if where.any() else 0 for where in (built_up, scene.standing_room)
+    ]
+    is_building = built_up.sum() * CELL**2 >= SMALLEST_BUILDING and levels[0] > levels[1] - LEVEL
+    draw = partial(draw_trial, scene, allowed=built_up if is_building else None)
     for episode in range(episodes):
         rng = generator(seed, "own scene", episode)
-        across = draw_trial(scene, 1.0, ANY, rng) if episode % 2 else None
-        if not (trial := across or draw_trial(scene, 4.0, SAME, rng) or draw_trial(scene, 1.0, SAME, rng)):
+        across = draw(1.0, ANY, rng) if episode % 2 else None
+        if not (trial := across or draw(4.0, SAME, rng) or draw(1.0, SAME, rng)):
             raise RomnavError("the scene has no start and goal that are a metre apart, with room for a G1 to stand")
         trials.append((0, *trial))
     return Benchmark([scene], np.array(trials, TRIAL))
 
 
 def draw_trial(
-    scene: Scene, shortest: float, change: Change, rng: np.random.Generator, longest: float = LONGEST
+    scene: Scene,
+    shortest: float,
+    change: Change,
+    rng: np.random.Generator,
+    longest: float = LONGEST,
+    allowed: np.ndarray | None = None,
 ) -> tuple[int, float, int, float, float] | None:
-    places = np.flatnonzero(scene.standing_room)
+    places = np.flatnonzero(scene.standing_room if allowed is None else allowed)
     heights = scene.nodes["position"][places, 2]
     for _ in range(20 if len(places) and np.ptp(heights) > change[0] else 0):
         start = rng.integers(len(places))

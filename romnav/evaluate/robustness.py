@@ -24,6 +24,7 @@ def suites(
     first, plain = Benchmark(benchmark.scenes, benchmark.trials[:episodes]), Conditions(time_limit=time_limit)
     yield "benchmark", first, plain
     yield "offices", _suite("office", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain
+    yield "wings", _suite("wing", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain
     long_time = Conditions(time_limit=LONG_TIME * time_limit)
     yield "long range", _suite("tower", seed, episodes, LONG_RANGE, [HIGH_CLIMB]), long_time
     for error in GOAL_ERRORS:

@@ -164,6 +164,7 @@ def _g1_step(periods: int = 10) -> Result:
     """The walker's training environment, with observations, rewards and resets; and the walker, to drive it."""
     settings = WalkerTraining.model_construct(
         seed=0,
+        driven=TRAINING_PHYSICS.joints,
         courses_per_level=4,
         push_speed=0.3,
         fall_penalty=0.0,

@@ -47,18 +47,18 @@ def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random
 
     Then stop. The lag is the distance that the robots coast, over their speed.
     """
-    legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng)
+    legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng, walker.driven)
     legs.place(np.arange(trials), np.zeros(trials, int), standing(np.zeros((trials, 3)), np.zeros(trials)))
     commands = rng.uniform(g1.COMMAND_LOW, g1.COMMAND_HIGH, (trials, 3))
     velocities = []
     for _ in range(SETTLE + MEASURE):
-        legs.act(walker(legs.observe(commands)))
+        legs.walk(walker, commands)
         velocities.append(_own_velocities(legs.robots))
     error = np.reshape(velocities[SETTLE:], (-1, 2 * STEP_TICKS, trials, 3)).mean(axis=1) - commands
     speed = np.linalg.norm((error[-1] + commands)[:, :2], axis=1)
     start, coasted = legs.robots["position_w"][:, :2].copy(), np.zeros(trials)
     for _ in range(STOP):
-        legs.act(walker(legs.observe(np.zeros_like(commands))))
+        legs.walk(walker, np.zeros_like(commands))
         coasted = np.maximum(coasted, np.linalg.norm(legs.robots["position_w"][:, :2] - start, axis=1))
     return {
         "stopping_lag": coasted @ speed / (speed @ speed),

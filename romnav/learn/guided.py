@@ -26,12 +26,16 @@ class GuidedPPO(PPO):
         super().__init__(actor, critic, **arguments)
         self._networks = torch.nn.ModuleList([actor, critic, *also_trains])
         self.optimizer: Muon = Muon(self._networks, self.learning_rate)
-        self.guide, self.guide_weight, self.ppo_weight = guide, 0.0, 1.0
+        self.guide, self.weights = guide, {"surrogate": 1.0}  # of the actor's losses, by name
         self._advice = torch.zeros(2, *self.storage.actions.shape)
 
     def act(self, obs: TensorDict) -> torch.Tensor:
         self._advice[0, self.storage.step], self._advice[1, self.storage.step] = self.guide(obs)
         return super().act(obs)
+
+    def compute_returns(self, obs: TensorDict) -> None:
+        self.actor(obs, hidden_state=self.actor.get_hidden_state())  # the critic may read the actor's mind
+        super().compute_returns(obs)
 
     def update(self) -> dict[str, float]:
         self.optimizer.set_rate(self.learning_rate)
@@ -39,8 +43,8 @@ class GuidedPPO(PPO):
         for _ in range(self.num_learning_epochs):
             for robots in torch.randperm(self.storage.num_envs).chunk(self.num_mini_batches):
                 losses = self._losses(robots)
-                policy = losses["surrogate"] - self.entropy_coef * losses["entropy"]
-                total = self.ppo_weight * policy + self.guide_weight * losses["guide_kl"] + losses["value"]
+                weights = self.weights | {"value": 1.0, "entropy": -self.entropy_coef * self.weights["surrogate"]}
+                total = torch.stack([weight * losses[name] for name, weight in weights.items() if weight]).sum()
                 self.optimizer.zero_grad()
                 total.backward()
                 for network in self._networks:
@@ -54,6 +58,10 @@ class GuidedPPO(PPO):
     def observations_of(self, robots: torch.Tensor) -> TensorDict:
         return self.storage.observations[:, robots]
 
+    def guide_losses(self, observations: TensorDict, divergence: torch.Tensor) -> dict[str, torch.Tensor]:
+        """`divergence` is each sample's KL(π ‖ guide)."""
+        return {"guide_kl": divergence.mean()}
+
     def _losses(self, robots: torch.Tensor) -> dict[str, torch.Tensor]:
         stored, actor = self.storage, self.actor
         observations = self.observations_of(robots)
@@ -61,10 +69,11 @@ class GuidedPPO(PPO):
         log_ratio = actor.get_output_log_prob(stored.actions[:, robots]) - stored.actions_log_prob[:, robots, 0]
         ratio, advantage = log_ratio.clamp(max=10).exp(), stored.advantages[:, robots, 0]
         clipped = ratio.clamp(1 - self.clip_param, 1 + self.clip_param)
+        divergence = actor.get_kl_divergence(actor.output_distribution_params, self._advice[:, :, robots])
         return {
             "surrogate": -torch.minimum(ratio * advantage, clipped * advantage).mean(),
             "value": (self.critic(observations) - stored.returns[:, robots]).square().mean(),
             "entropy": actor.output_entropy.mean(),
-            "guide_kl": actor.get_kl_divergence(actor.output_distribution_params, self._advice[:, :, robots]).mean(),
+            **self.guide_losses(observations, divergence),
             "step_kl": (ratio - 1 - log_ratio).mean().detach(),
         }

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from romnav.world.flights import railing, ramp, staircase
+from romnav.world.flights import railing, ramp, staircase, with_open_risers
 from romnav.world.shapes import Label, block, placed, rod
 
 LEVELS = 9
@@ -27,8 +27,9 @@ def _course(flight: np.ndarray, length: float, height: float, width: float) -> C
     return Course(np.concatenate([floor, flight, landing]), length, height, width)
 
 
-def stair_course(steps: int, rise: float, run: float, width: float) -> Course:
-    return _course(staircase(steps, rise, run, width), steps * run, steps * rise, width)
+def stair_course(steps: int, rise: float, run: float, width: float, open_risers: bool = False) -> Course:
+    treads = staircase(steps, rise, run, width)
+    return _course(with_open_risers(treads) if open_risers else treads, steps * run, steps * rise, width)
 
 
 def ramp_course(length: float, slope: float, width: float) -> Course:
@@ -54,7 +55,8 @@ def random_course(rng: np.random.Generator, level: int) -> Course:
     if rng.random() < 0.12:
         course = ramp_course(rng.uniform(1.5, 4), STEEPEST_RAMP * difficulty, width)
     else:
-        course = stair_course(int(rng.integers(3, 13)), HIGHEST_RISE * difficulty, rng.uniform(0.26, 0.36), width)
+        steps, run = int(rng.integers(4, 16)), rng.uniform(0.26, 0.36)
+        course = stair_course(steps, HIGHEST_RISE * difficulty, run, width, open_risers=rng.random() < 0.15)
 
     guards = []
     for y in (-width / 2, width / 2):

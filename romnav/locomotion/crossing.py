@@ -32,7 +32,7 @@ def cross(
     length, height = np.array([(course.length, course.height) for course in courses])[scenes].T
     gap = rng.uniform(0.8, 1.5, count)
     feet = np.stack([np.where(up, -gap, length + gap), rng.uniform(-0.2, 0.2, count), np.where(up, 0, height)], axis=1)
-    legs = Legs([course.shapes for course in courses], count, physics, rng)
+    legs = Legs([course.shapes for course in courses], count, physics, rng, walker.driven)
     legs.place(np.arange(count), scenes, standing(feet, np.pi * ~up + rng.uniform(-0.3, 0.3, count)))
 
     finish_x, finish_z = np.where(up, length + RUN_OUT, -RUN_OUT), np.where(up, height, 0) + g1.PELVIS_HEIGHT
@@ -42,7 +42,7 @@ def cross(
             break
         if tick % TICKS_PER_COMMAND == 0:
             commands = _steer(legs.robots, directions, speeds).clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)
-        legs.act(walker(legs.observe(commands)), active)
+        legs.walk(walker, commands, active)
         watch(legs, active)
         fallen |= legs.fallen()
         x, _, z = legs.robots["position_w"].T

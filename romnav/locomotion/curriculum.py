@@ -7,7 +7,7 @@ import numpy as np
 from romnav.locomotion.courses import LEVELS, random_course, yard
 
 UP, DOWN, ROAM = 1, -1, 0
-SHARES = {UP: 0.32, DOWN: 0.56, ROAM: 0.12}  # of episodes; going down is the hardest to make dependable
+SHARES = {UP: 0.44, DOWN: 0.44, ROAM: 0.12}  # of episodes
 DEMOTION = 0.3  # chance after a failure; pushes and walls fell robots at any level
 EASIER = (0, 0, 0, 1, 1, 2, 3)  # levels below the top at which its robots keep practising
 RESTLESS = 0.7  # share of guarded flights on which the pilot weaves, strays and turns back

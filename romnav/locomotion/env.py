@@ -21,7 +21,7 @@ from romnav.robot import g1
 from romnav.robot.physics import Build, standing
 
 EPISODE_TICKS = 700
-LAG_LIMIT = 0.7  # m behind the commands. Without it, standing in front of steep stairs pays.
+LAG_LIMIT = 1.0  # m behind the commands. Without it, standing in front of steep stairs pays.
 PUSH_CHANCE = 0.004  # per tick
 PRIVILEGED = np.dtype(  # only the critic sees these
     [
@@ -48,14 +48,14 @@ class End(IntEnum):
 
 
 class WalkerEnv:
-    num_actions = g1.LEG_JOINTS
-
     def __init__(self, settings: WalkerTraining) -> None:
         self.settings, count = settings, settings.ppo.robots
+        self.num_actions: int = settings.driven
         self._rng = rng = generator(settings.seed, "walker")
         self._teacher = Curriculum(count, settings.courses_per_level, rng)
         self.curriculum = self._teacher.levels
-        self.legs = Legs([course.shapes for course in self._teacher.courses], count, settings.physics, rng)
+        scenes = [course.shapes for course in self._teacher.courses]
+        self.legs = Legs(scenes, count, settings.physics, rng, settings.driven)
         self.commands = np.zeros((count, 3))
         self._pilots, self._episodes = np.zeros(count, PILOT), np.zeros(count, EPISODE)
         self._moments = np.zeros((count, 2), MOMENT)
@@ -173,7 +173,7 @@ def _judge(
         episode, robot = episodes[i], robots[i]
         episode.yaw_rate += 0.15 * (robot.spin_b[2] - episode.yaw_rate)  # smoothed: the pelvis twists each step
         score(terms[i], robot, gaits[i], ground[i, SHARP], commands[i], episode.yaw_rate, action_change[i])
-        behind = 0.0 if robot.collided else velocity_error(robot, ground[i, SHARP], commands[i])[0]
+        behind = 0.0 if robot.collided else velocity_error(robot, gaits[i], ground[i, SHARP], commands[i])[0]
         episode.lag += (behind - episode.lag / 3.0) * g1.CONTROL_PERIOD  # forgets over 3 s
         episode.ticks += 1
         episode.end = _ending(episode, pilots[i], robot).value

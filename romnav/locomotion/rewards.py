@@ -8,7 +8,8 @@ import numpy as np
 from romnav.core.frames import gravity_in, turn, yaw_of
 from romnav.core.jit import helper
 from romnav.locomotion.training_settings import WalkerRewards
-from romnav.observe.gait import AHEAD, swing_progress, swing_side
+from romnav.observe.foothold import is_hemmed_in
+from romnav.observe.gait import AHEAD, STEP_SECONDS, STEP_TICKS, swing_progress, swing_side
 from romnav.robot import g1
 
 TERMS = np.dtype([(name, "f4") for name in WalkerRewards.model_fields])
@@ -16,22 +17,23 @@ CLEARANCE = 0.08  # m at mid-swing
 UNDER_PELVIS = 3  # the sample of AHEAD
 STOP_SHORT = 0.35  # m
 TOE_REACH = 0.14  # m ahead of the ankle
-STAIR_SPEEDS = (0.4, 0.75)  # m/s. On stairs the footing sets the pace: any of these will do, up to the command.
+LANDING_TICKS = 5  # at the end of a step
 HEEL, MIDDLE, TOE = 1, 2, 3  # the samples of ALONG_FOOT under the sole
 EDGE = 0.065  # m between neighbouring samples
 
 
 @helper
-def velocity_error(robot: Any, ground: Any, command: np.ndarray) -> tuple[float, float]:
-    """Wanted minus actual planar velocity, in the heading frame."""
+def velocity_error(robot: Any, gait: Any, ground: Any, command: np.ndarray) -> tuple[float, float]:
+    """Wanted minus actual planar velocity, in the heading frame. On stairs the footholds set the pace."""
     forward, left = turn(robot.velocity_w[0], robot.velocity_w[1], -yaw_of(robot.quat))
-    wanted = command[0]
+    wanted, foothold = command[0], gait.foothold
+    if gait.stepping and is_hemmed_in(foothold):
+        between_feet = (foothold.stride - foothold.lifted_from) / 2  # what the pelvis must travel in this step
+        wanted = max(between_feet / STEP_SECONDS, min(foothold.stride / STEP_SECONDS, wanted))
     for point in range(1, len(AHEAD)):
         change = abs(ground.around[1, point] - ground.around[1, point - 1])
         if change > 0.3 and AHEAD[point] > 0:  # a wall or a drop: slow down, and stop short of it
             wanted = min(wanted, 2 * (AHEAD[point] - STOP_SHORT))
-        elif change > EDGE:
-            wanted = min(wanted, max(forward, STAIR_SPEEDS[0]), STAIR_SPEEDS[1])
     return wanted - forward, command[1] - left
 
 
@@ -96,6 +98,14 @@ def feet_crossed(robot: Any) -> float:
 
 
 @helper
+def upper_body_strain(robot: Any) -> float:
+    strain = 0.0
+    for joint in range(g1.LEG_JOINTS, len(g1.JOINTS)):
+        strain += (robot.joint_angle[joint] - g1.REST[joint]) ** 2
+    return strain
+
+
+@helper
 def crouch(robot: Any) -> float:
     soles = (robot.sole_position_w[0, 2] + robot.sole_position_w[1, 2]) / 2
     return max(g1.PELVIS_HEIGHT - 0.12 - (robot.position_w[2] - soles), 0.0)
@@ -115,16 +125,21 @@ def overreach(robot: Any, ground: Any) -> float:
 def score(
     terms: Any, robot: Any, gait: Any, ground: Any, command: np.ndarray, yaw_rate: float, action_change: float
 ) -> None:
-    forward_error, left_error = velocity_error(robot, ground, command)
+    forward_error, left_error = velocity_error(robot, gait, ground, command)
     terms.velocity = math.exp(-(forward_error**2 + left_error**2) / 0.15)
     terms.fine_velocity = math.exp(-(forward_error**2 + left_error**2) / (0.15 if on_stairs(ground) else 0.025))
     terms.yaw_rate = math.exp(-((command[2] - yaw_rate) ** 2) / 0.15)
     terms.velocity_error = math.hypot(forward_error, left_error)  # still slopes where the others are flat
+    terms.yaw_rate_error = abs(command[2] - yaw_rate)
+    miss, tick = gait.stepping * abs(gait.foothold.miss), (gait.tick - 1) % STEP_TICKS  # as last observed
+    terms.off_course = min(miss, 0.3) * tick / STEP_TICKS
+    terms.missed_foothold = (tick >= STEP_TICKS - LANDING_TICKS) * (1 - math.exp(-miss / 0.04))
     terms.alive = 1.0
     terms.tilt = tilt(robot.quat)
     terms.sway = robot.spin_b[0] ** 2 + robot.spin_b[1] ** 2
     angle = robot.joint_angle
     terms.hip_twist = angle[1] ** 2 + angle[2] ** 2 + angle[7] ** 2 + angle[8] ** 2
+    terms.upper_body = upper_body_strain(robot)
     terms.feet_crossed = feet_crossed(robot)
     terms.overreach = overreach(robot, ground)
     terms.plunge = max(-robot.velocity_w[2] - 0.5, 0.0)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from rsl_rl.algorithms import PPO
 from rsl_rl.models import MLPModel
 
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import ppo_arguments, train
 from romnav.learn.optimiser import Muon
+from romnav.learn.tempered import TemperedPPO
 from romnav.locomotion.env import WalkerEnv
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.locomotion.walker import save_walker, walker_actor
@@ -21,11 +21,12 @@ def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, lo
     env = WalkerEnv(settings)
     groups = {"critic": ["walker", "privileged"]}
     critic = MLPModel(env.get_observations(), groups, "critic", 1, settings.hidden, obs_normalization=True)
-    ppo = PPO(walker_actor(settings.hidden), critic, **ppo_arguments(env, settings.ppo))
+    ppo = TemperedPPO(walker_actor(settings.hidden, settings.driven), critic, **ppo_arguments(env, settings.ppo))
     ppo.optimizer = Muon(torch.nn.ModuleList([ppo.actor, critic]), settings.ppo.learning_rate)
 
     def settle(done: float) -> None:
-        """Take smaller steps and explore less towards the end."""
+        """Towards the end, take smaller steps, explore less, and let falls count for more."""
+        ppo.knee = float(np.interp(done, [0.5, 0.8], [2.0, 6.0]))
         ppo.desired_kl = float(np.interp(done, [0.6, 1.0], [0.02, 0.002]))
         ppo.entropy_coef = settings.ppo.entropy * float(np.interp(done, [0.5, 0.9], [1.0, 0.2]))
 

@@ -1,5 +1,7 @@
 """Settings of the walker's training."""
 
+from typing import Literal
+
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from romnav.core.config import Settings
@@ -14,6 +16,9 @@ class WalkerRewards(Settings):
     fine_velocity: float
     velocity_error: float
     yaw_rate: float
+    yaw_rate_error: float
+    off_course: float
+    missed_foothold: float
     alive: float
     swing_clearance: float
     stance_still: float
@@ -24,6 +29,7 @@ class WalkerRewards(Settings):
     sway: float
     foot_tilt: float
     hip_twist: float
+    upper_body: float
     feet_crossed: float
     overreach: float
     plunge: float
@@ -33,6 +39,7 @@ class WalkerRewards(Settings):
 
 class WalkerTraining(Settings):
     seed: NonNegativeInt
+    driven: Literal[12, 29]
     hidden: list[PositiveInt]
     courses_per_level: PositiveInt
     push_speed: NonNegativeFloat

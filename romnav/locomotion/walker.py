@@ -1,6 +1,7 @@
 """The walker's network and file."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,23 +10,26 @@ from tensordict import TensorDict
 
 from romnav.core.errors import RomnavError
 from romnav.learn.weights import read_weights, write_weights
-from romnav.observe.gait import OBSERVATION
+from romnav.observe.gait import observation
 from romnav.robot import g1
 
-_SPEC = {
-    "observation": [[name, *OBSERVATION[name].shape] for name in OBSERVATION.names or ()],
-    "joints": list(g1.JOINTS[: g1.LEG_JOINTS]),
-    "control_period": g1.CONTROL_PERIOD,
-}
+
+def _spec(driven: int) -> dict[str, Any]:
+    seen = observation(driven)
+    return {
+        "observation": [[name, *seen[name].shape] for name in seen.names or ()],
+        "joints": list(g1.JOINTS[:driven]),
+        "control_period": g1.CONTROL_PERIOD,
+    }
 
 
-def walker_actor(hidden: list[int]) -> MLPModel:
-    example = TensorDict({"walker": torch.zeros(1, OBSERVATION.itemsize // 4)}, [1])
+def walker_actor(hidden: list[int], driven: int) -> MLPModel:
+    example = TensorDict({"walker": torch.zeros(1, observation(driven).itemsize // 4)}, [1])
     actor = MLPModel(
         example,
         {"actor": ["walker"]},
         "actor",
-        g1.LEG_JOINTS,
+        driven,
         hidden,
         obs_normalization=True,
         distribution_cfg={"class_name": "GaussianDistribution", "init_std": 0.35, "std_type": "log"},
@@ -35,7 +39,7 @@ def walker_actor(hidden: list[int]) -> MLPModel:
 
 
 def save_walker(path: Path, actor: MLPModel, hidden: list[int]) -> None:
-    write_weights(path, "a walker", actor, hidden=hidden, spec=_SPEC)
+    write_weights(path, "a walker", actor, hidden=hidden, spec=_spec(actor.mlp[-1].out_features))
 
 
 class Walker:
@@ -43,9 +47,10 @@ class Walker:
 
     def __init__(self, path: Path) -> None:
         weights, facts = read_weights(path, "a walker")
-        if facts["spec"] != _SPEC:
+        self.driven = len(facts["spec"]["joints"])
+        if facts["spec"] != _spec(self.driven):
             raise RomnavError(f"{path} was trained on other observations or joints than this romnav builds")
-        actor = walker_actor(facts["hidden"])
+        actor = walker_actor(facts["hidden"], self.driven)
         actor.load_state_dict(weights)
         self._network = torch.nn.Sequential(actor.obs_normalizer, actor.mlp).requires_grad_(False)
 

@@ -1,76 +1,72 @@
-"""The navigation network: attention over the LiDAR's tokens, a GRU, and an MLP."""
-
-import math
+"""The navigation network: a glance, a GRU, a choice among directions, and an MLP."""
 
 import torch
 from rsl_rl.models import MLPModel
 from tensordict import TensorDict
 from torch import nn
 
+from romnav.navigation.glance import Glance, bearings
 from romnav.navigation.settings import NetworkSettings
-from romnav.observe.state import STATE
+from romnav.observe.trail import SECTORS
 from romnav.perception.settings import EncoderShape
 
-STATE_SIZE = STATE.itemsize // 4
-QUERIES = 4
 FIRST_STD = 0.3
+BEARINGS = bearings(2 * SECTORS)  # that the compass can point to
+DECISIVENESS = 3.0  # The choice sharpens the belief: between two doors lies a wall.
+_STEERING = torch.stack([BEARINGS.cos(), BEARINGS.sin(), BEARINGS.cos().relu() ** 3, (2 * BEARINGS).clamp(-1, 1)], 1)
 
 
-def attend(queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
-    """Plain products; for so few tokens they beat the fused kernel on a CPU."""
-    scores = keys @ queries.mT / math.sqrt(keys.shape[-1])
-    weights = (scores - scores.detach().amax(dim=1, keepdim=True)).exp()
-    return (weights / weights.sum(dim=1, keepdim=True)).mT @ values
+class Compass(nn.Module):
+    """Scores each direction from its sector's token and from what the robot has in mind."""
 
-
-class Glance(nn.Module):
-    """One step's observation -> one vector."""
-
-    def __init__(self, lidar: EncoderShape, depth: EncoderShape, settings: NetworkSettings) -> None:
+    def __init__(self, token: int, thought: int) -> None:
         super().__init__()
-        token, width = settings.token_width, settings.width
-        self.embed, self.goal = nn.Linear(lidar.latent, token), nn.Linear(STATE_SIZE, lidar.tokens * token)
-        self.self_attention = nn.Linear(token, 2 * token)
-        self.context = nn.Linear(STATE_SIZE + depth.tokens * depth.latent, width // 2)
-        self.queries = nn.Linear(width // 2, QUERIES * token)
-        self.merge = nn.Linear((lidar.tokens + QUERIES) * token + width // 2, width)
+        self.sector, self.mind = nn.Linear(token, token), nn.Linear(thought, token + 2 * len(BEARINGS))
+        self.score = nn.Linear(token, 2 * len(BEARINGS) // SECTORS)
 
-    def forward(self, lidar: torch.Tensor, depth: torch.Tensor, state: torch.Tensor) -> torch.Tensor:
-        count, token = len(state), self.embed.out_features
-        # Each sector gets its own view of the state, which also tells the tokens apart.
-        tokens = (self.embed(lidar) + self.goal(state).view(count, -1, token)).relu_()
-        tokens = tokens + attend(*self.self_attention(tokens).split([token // 2, token // 2, token], dim=-1))
-        context = self.context(torch.cat([state, depth.flatten(1)], dim=1)).relu_()
-        attended = attend(self.queries(context).view(count, QUERIES, token), tokens, tokens)
-        return self.merge(torch.cat([tokens.flatten(1), attended.flatten(1), context], dim=1)).relu_()
+    def forward(self, tokens: torch.Tensor, thought: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Logits of where the route leads, and the chances of steering for each direction."""
+        query, bias = self.mind(thought).split([tokens.shape[-1], 2 * len(BEARINGS)], dim=1)
+        scores = self.score((self.sector(tokens) + query[:, None]).relu_()).flatten(1) + bias
+        belief, leaning = scores[:, ::2], scores[:, 1::2]
+        return belief, (DECISIVENESS * belief + leaning + BEARINGS.cos()).softmax(dim=1)
 
 
 class Actor(MLPModel):
-    """Takes one step [N] and keeps its memory, or a rollout [T, N] and the memory at its start."""
+    """Takes one step [N] and keeps its memory, or a rollout [T, N] and the memory at its start.
+
+    After a call, `thought`, `belief` and `choice` hold what led to its actions, for critics and losses.
+    """
 
     is_recurrent = True
 
     def __init__(self, lidar: EncoderShape, depth: EncoderShape, settings: NetworkSettings) -> None:
-        latent = TensorDict({"latent": torch.zeros(1, settings.width + settings.memory)}, [1])
+        latent = TensorDict({"latent": torch.zeros(1, settings.width + settings.memory + _STEERING.shape[1])}, [1])
         gaussian = {"class_name": "GaussianDistribution", "init_std": FIRST_STD, "std_type": "log"}
-        super().__init__(latent, {"actor": ["latent"]}, "actor", 3, [settings.width], "relu", distribution_cfg=gaussian)
+        super().__init__(latent, {"actor": ["latent"]}, "actor", 3, [64], "relu", distribution_cfg=gaussian)
         self.settings = settings
         self.glance, self.gru = Glance(lidar, depth, settings), nn.GRUCell(settings.width, settings.memory)
+        self.compass = Compass(settings.token_width, settings.width + settings.memory)
         self.forget(1)
 
     def forget(self, robots: int) -> None:
         self._memory = torch.zeros(robots, self.settings.memory)
+        self.thought = self.belief = self.choice = torch.zeros(0)
 
     def get_hidden_state(self) -> torch.Tensor:
         return self._memory
 
     def get_latent(self, obs: TensorDict, masks: None = None, hidden_state: torch.Tensor | None = None) -> torch.Tensor:
         steps = obs.reshape(-1)
-        seen = self.glance(steps["lidar"], steps["depth"], steps["state"]).view(-1, obs.shape[-1], self.settings.width)
+        tokens, glances = self.glance(steps["lidar"], steps["depth"], steps["state"])
+        seen = glances.view(-1, obs.shape[-1], self.settings.width)
         memory, memories = self._memory if hidden_state is None else hidden_state, []
         for glance, first in zip(seen, steps["first"].view(len(seen), -1, 1), strict=True):
             memory = self.gru(glance, memory * ~first)
             memories.append(memory)
         if hidden_state is None:
             self._memory = memory.detach()
-        return torch.cat([seen, torch.stack(memories)], dim=-1).view(*obs.shape, -1)
+        thought = torch.cat([glances, torch.cat(memories)], dim=1)
+        parts = thought, *self.compass(tokens, thought)
+        self.thought, self.belief, self.choice = (part.view(*obs.shape, -1) for part in parts)
+        return torch.cat([self.thought, 3 * self.choice @ _STEERING], dim=-1)

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from tensordict import TensorDict
 
+from romnav.navigation.actor import BEARINGS
 from romnav.navigation.rewards import reward_terms
 from romnav.navigation.sampler import Sampler
 from romnav.navigation.settings import TaskSettings
@@ -13,10 +14,13 @@ from romnav.navigation.task import ACTION_SCALE, ARRIVED, MAP_FACTS, Navigation
 from romnav.observe.state import PERIOD
 from romnav.world.scene import LEVEL
 
+WAY_FOCUS = 40.0  # 1/rad²: spreads the route's direction over the nearest few of the compass's
+
 
 class NavigationEnv:
     num_actions = 3
     curriculum = np.zeros(0)
+    hold = 1  # periods for which each action is held; two give twice the routes for one look at the world
 
     def __init__(self, task: Navigation, settings: TaskSettings, rng: np.random.Generator) -> None:
         self.task, self._weights = task, settings.rewards.model_dump()
@@ -31,15 +35,18 @@ class NavigationEnv:
         return self._observations
 
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
-        task, earlier_commands = self.task, self.task.commands
-        task.advance(actions.numpy(), self._all)
-        fallen = task.poses["fallen"].copy()
-        arrived = (task.goal_distance() < ARRIVED) & ~fallen
-        timed_out = (task.steps >= self._last_step) & ~arrived & ~fallen
-        before, self._facts = self._facts, task.map_facts(self._all)
-        change = task.commands - earlier_commands
-        terms = reward_terms(before, self._facts, task.poses, change, arrived, task.retracing)
-        log = {f"reward/{name}": self._weights[name] * term for name, term in terms.items()}
+        task, moving = self.task, np.ones(len(self._all), bool)
+        log = {f"reward/{name}": np.zeros(len(moving)) for name in self._weights}
+        for _ in range(self.hold):
+            earlier_commands, before = task.commands, self._facts
+            task.advance(actions.numpy(), np.flatnonzero(moving))
+            fallen = task.poses["fallen"].copy()
+            arrived = (task.goal_distance() < ARRIVED) & ~fallen
+            self._facts, change = task.map_facts(), task.commands - earlier_commands
+            for name, term in reward_terms(before, self._facts, task.poses, change, arrived, task.retracing).items():
+                log[f"reward/{name}"] += self._weights[name] * term * moving
+            moving = ~arrived & ~fallen
+        timed_out = (task.steps >= self._last_step) & moving
         rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
 
         ended = arrived | fallen | timed_out
@@ -75,3 +82,5 @@ class NavigationEnv:
         ]
         self._observations["privileged"] = torch.from_numpy(np.float32(np.column_stack(privileged)))
         self._observations["expert"] = torch.from_numpy(facts["expert"] / ACTION_SCALE)
+        bearing = torch.from_numpy(np.arctan2(facts["look_ahead"][:, 1:], facts["look_ahead"][:, :1]))
+        self._observations["way"] = (WAY_FOCUS * (BEARINGS - bearing).cos()).softmax(dim=1)

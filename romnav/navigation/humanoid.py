@@ -34,7 +34,7 @@ class Humanoid:
     ) -> None:
         """With a `library`, robots that start on or near a flight are in mid-stride."""
         self.poses = np.zeros(count, POSE)
-        self.legs = Legs([scene.shapes for scene in atlas.scenes], count, physics, rng)
+        self.legs = Legs([scene.shapes for scene in atlas.scenes], count, physics, rng, walker.driven)
         self.watch: Callable[[np.ndarray], None] = lambda robots: None  # called after every control period
         self._atlas, self._walker, self._library, self._rng = atlas, walker, library, rng
 
@@ -63,7 +63,7 @@ class Humanoid:
         legs, poses = self.legs, self.poses
         collided = np.zeros(len(poses), bool)
         for _ in range(TICKS):
-            legs.act(self._walker(legs.observe(commands)), active)
+            legs.walk(self._walker, commands, active)
             collided |= legs.robots["collided"]
             poses["fallen"] |= legs.fallen()
             self.watch(legs.robots)

@@ -52,7 +52,7 @@ def train_on_g1(
     ppo = GuidedPPO(policy.actor, policy.critic, advise, **ppo_arguments(env, settings.ppo))
 
     def schedule(done: float) -> None:
-        ppo.guide_weight = kl_weight(done, settings)
+        ppo.weights["guide_kl"] = kl_weight(done, settings)
         ppo.learning_rate = settings.ppo.learning_rate * float(np.interp(done, [0.6, 1], [1, 0.1]))
 
     return train(ppo, env, settings.ppo, schedule, checkpoint, log)

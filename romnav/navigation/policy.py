@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
-from rsl_rl.models import MLPModel
-from tensordict import TensorDict
-from torch import nn, zeros
+from torch import nn
 
 from romnav.core.errors import RomnavError
 from romnav.core.files import file_digest
 from romnav.learn.weights import read_weights, write_weights
-from romnav.navigation.actor import STATE_SIZE, Actor
+from romnav.navigation.actor import Actor
+from romnav.navigation.critic import Critic
 from romnav.navigation.settings import NetworkSettings
-from romnav.navigation.task import ACTION_SCALE, PRIVILEGED_SIZE
+from romnav.navigation.task import ACTION_SCALE
 from romnav.observe.state import PERIOD, STATE
 from romnav.perception.vae import Encoder, describe_encoder, encoder_from
 
@@ -28,8 +27,7 @@ class Policy(nn.Module):
         super().__init__()
         self.encoders, self._frozen = encoders, nn.ModuleDict(encoders).requires_grad_(False)
         self.actor = Actor(encoders["lidar"].shape, encoders["depth"].shape, network)
-        seen = TensorDict({"state": zeros(1, STATE_SIZE), "privileged": zeros(1, PRIVILEGED_SIZE)}, [1])
-        self.critic = MLPModel(seen, {"critic": ["state", "privileged"]}, "critic", 1, [96, 64], "relu")
+        self.critic = Critic(self.actor)
         self.trained_with: dict[str, str] = {}  # hashes of the encoders' files, and of the walker's if there was one
 
     def require_walker(self, walker: Path) -> None:

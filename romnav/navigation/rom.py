@@ -19,7 +19,8 @@ SUBSTEPS = 2  # keeps each move within half a cell
 ROLL, PITCH = (-0.09, 0.09), (-0.15, 0.06)  # rad
 BOB = (-0.08, 0.01)  # m
 VELOCITY_NOISE = 0.15  # m/s and rad/s
-STRAYING = 0.35  # m/s and rad/s of random error in what is followed, per second of lag
+STRAYING = 0.25  # m/s and rad/s of random error in what is followed, per second of lag
+LAG_SHARES = np.array([1.0, 1.0, 0.4])  # by axis: a G1 takes up a turn sooner than a speed
 
 
 class Rom:
@@ -41,7 +42,7 @@ class Rom:
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
         wanted = commands + STRAYING * self._lags * self._rng.standard_normal(commands.shape)
-        self._followed += PERIOD / (PERIOD + self._lags) * (wanted - self._followed)
+        self._followed += PERIOD / (PERIOD + LAG_SHARES * self._lags) * (wanted - self._followed)
         _move(self.poses, self._followed, active, self._graphs, self._streams)
 
 

@@ -45,12 +45,14 @@ class RomSettings(Settings):
     network: NetworkSettings
     ppo: PpoSettings
     pretrained: bool
-    frozen_share: Share
+    unfrozen: tuple[Share, Share]
     lag: NonNegativeFloat
     warm_start: bool
     imitation_share: Share
     steady_share: Share
+    coarse_share: Share
     expert_weight: NonNegativeFloat
+    way_weight: NonNegativeFloat
 
 
 class KickstartSettings(Settings):

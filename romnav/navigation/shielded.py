@@ -8,12 +8,12 @@ from romnav.navigation.task import DROPOUT
 from romnav.safety.shield import SafetyFilter
 from romnav.sensors.rays import points_of
 from romnav.sensors.rig import MASKS, build_rig
-from romnav.sensors.settings import RigSettings, SensorSettings
+from romnav.sensors.settings import LidarSettings, RigSettings, SensorSettings
 from romnav.world.atlas import Atlas
 
 # The policy's images are too coarse to show a tube. These give about half the points of one Mid-360 frame.
 RIG = RigSettings(
-    lidar=SensorSettings(rows=48, columns=256, max_range=20), depth=SensorSettings(rows=32, columns=56, max_range=9)
+    lidar=LidarSettings(rows=48, columns=256, max_range=20), depth=SensorSettings(rows=32, columns=56, max_range=9)
 )
 
 

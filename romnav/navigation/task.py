@@ -47,9 +47,8 @@ class Navigation:
         self.trails, self.retracing = np.zeros(count, TRAIL), np.zeros(count)
         self._guides = np.zeros((count, np.diff(atlas.graphs.first_node).max()), np.float32)
         self._encoders, self._rng, self._masks = encoders, rng, np.zeros(count, np.int64)
-        self._rig = (
-            build_rig(RigSettings(**{name: encoder.sensor for name, encoder in encoders.items()})) if encoders else {}
-        )
+        sensors = {name: encoder.sensor for name, encoder in encoders.items()}
+        self._rig = build_rig(RigSettings.model_validate(sensors)) if encoders else {}
 
     def begin(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         """Start new episodes. Returns the robots that the body could not place; they need other episodes."""

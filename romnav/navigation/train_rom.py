@@ -2,15 +2,13 @@
 
 import numpy as np
 import torch
-from tensordict import TensorDict
 
 from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
-from romnav.learn.guided import GuidedPPO
 from romnav.learn.loop import ppo_arguments, train
-from romnav.navigation.actor import FIRST_STD
 from romnav.navigation.env import NavigationEnv
+from romnav.navigation.imitation import ImitatingPPO
 from romnav.navigation.policy import Policy
 from romnav.navigation.rom import Rom
 from romnav.navigation.settings import RomSettings, TaskSettings
@@ -19,11 +17,7 @@ from romnav.navigation.unfreezing import UnfreezingPPO
 from romnav.perception.vae import Encoder
 from romnav.world.atlas import Atlas
 
-PPO_RATE = 0.45  # of the rate for imitation
-
-
-def _expert(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
-    return observations["expert"], torch.tensor(FIRST_STD)
+PPO_RATE = 0.4  # of the rate for imitation
 
 
 def train_rom(
@@ -38,26 +32,26 @@ def train_rom(
     rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
     if not settings.pretrained:
         encoders = encoders | {"lidar": Encoder(encoders["lidar"].sensor, encoders["lidar"].shape)}
-    unfreezes, body = settings.frozen_share < 1, Rom(atlas, robots, rng, settings.lag)
+    thaw, freeze = settings.unfrozen
+    unfreezes, body = thaw < freeze, Rom(atlas, robots, rng, settings.lag)
     env = NavigationEnv(Navigation(atlas, body, encoders, rng, with_lidar_image=unfreezes), task, rng)
     policy = Policy(encoders, settings.network)
     policy.actor.forget(robots)
-    arguments = ppo_arguments(env, settings.ppo)
-    ppo = (
-        UnfreezingPPO(policy, _expert, **arguments)
-        if unfreezes
-        else GuidedPPO(policy.actor, policy.critic, _expert, **arguments)
-    )
+    ppo = (UnfreezingPPO if unfreezes else ImitatingPPO)(policy, **ppo_arguments(env, settings.ppo))
 
     def schedule(done: float) -> None:
-        """DAgger first: the policy drives, and the expert labels. Then PPO, with a little of that loss."""
+        """DAgger first: the policy drives, and the expert labels. Then PPO, with those losses beside it."""
         if isinstance(ppo, UnfreezingPPO):
-            ppo.frozen = done < settings.frozen_share
+            ppo.frozen = not thaw <= done < freeze
+        env.hold = 2 if done < settings.coarse_share else 1
+        ppo.gamma = settings.ppo.discount**env.hold
+        fading = float(np.interp(done, [settings.steady_share, 1], [1, 0.03]))
         if settings.warm_start and done < settings.imitation_share:
-            ppo.ppo_weight, ppo.guide_weight, ppo.learning_rate = 0.0, 1.0, settings.ppo.learning_rate
+            ppo.weights = {"surrogate": 0.0, "guide_kl": 0.2, "way": 1.0}
+            ppo.learning_rate = settings.ppo.learning_rate * fading
         else:
-            fading = float(np.interp(done, [settings.steady_share, 1], [1, 0.03]))
-            ppo.ppo_weight, ppo.guide_weight = 1.0, settings.warm_start * settings.expert_weight * max(fading, 0.15)
+            lessons = {"guide_kl": settings.expert_weight * max(fading, 0.15), "way": settings.way_weight}
+            ppo.weights = {"surrogate": 1.0} | (lessons if settings.warm_start else {})
             ppo.learning_rate = PPO_RATE * settings.ppo.learning_rate * fading
 
     return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)

@@ -7,7 +7,7 @@ import numpy as np
 
 from romnav.core.frames import gravity_in, turn
 from romnav.core.jit import helper
-from romnav.observe.trail import PROBES, familiarity
+from romnav.observe.trail import PROBES, SECTORS, familiarity, recall_flights
 
 PERIOD = 0.2  # s between commands
 STATE = np.dtype(
@@ -19,6 +19,7 @@ STATE = np.dtype(
         ("gravity", "f4", 3),  # in the torso's frame
         ("command", "f4", 3),
         ("familiarity", "f4", len(PROBES)),
+        ("flights", "f4", (SECTORS, 2)),
     ]
 )
 
@@ -45,3 +46,4 @@ def observe_state(
         seen.velocity[axis] = velocity[axis]
     for probe in range(len(PROBES)):
         seen.familiarity[probe] = familiarity(trail, -to_goal_w[2], probe)
+    recall_flights(seen.flights, trail, -to_goal_w[2])

@@ -14,16 +14,14 @@ from romnav.core.jit import helper
 PLACES, STEPS_APART = 96, 5  # one a second
 TOO_RECENT = 3  # places; these lie behind any robot
 SAME_LEVEL = 1.0  # m
+ON_A_FLIGHT = (0.15, 0.75)  # m above or below the robot: such a place lay on stairs that lead from this level
 TRAIL = np.dtype([("x", "f4", PLACES), ("y", "f4", PLACES), ("z", "f4", PLACES), ("pose", "f8", 3), ("steps", "i8")])
 
-# Where familiarity is felt, in the heading frame, and within what reach (m): underfoot, and on two rings.
-PROBES = np.array(
-    [(0, 0, 1.5)]
-    + [
-        (ring * math.cos(k * math.pi / 4), ring * math.sin(k * math.pi / 4), reach)
-        for ring, reach in ((2, 1.8), (5.5, 3.5))
-        for k in range(8)
-    ],
+SECTORS = 16  # around the robot: from behind, anticlockwise
+RINGS = ((1.5, 1.2), (3.5, 1.9), (7.0, 3.2))  # m: how far off familiarity is felt, and within what reach
+_BEARINGS = (np.arange(SECTORS) + 0.5) * 2 * math.pi / SECTORS - math.pi
+PROBES = np.array(  # ahead, left and reach: underfoot, and then sector by sector
+    [(0, 0, 1.5)] + [(far * math.cos(way), far * math.sin(way), reach) for way in _BEARINGS for far, reach in RINGS],
     np.float32,
 )
 
@@ -54,6 +52,18 @@ def familiarity(trail: Any, height: float, probe: int) -> float:
         seconds -= _nearness(trail, recent % PLACES, x, y, z, per_square)
     seconds = max(seconds, np.float32(0))
     return float(seconds / (seconds + PROBES[probe, 2]))
+
+
+@helper
+def recall_flights(flights: np.ndarray, trail: Any, height: float) -> None:
+    """Fill [SECTORS, 2] with the nearness of flights that the robot has walked: those that lead down, and up."""
+    flights[:] = 0
+    for place in range(min((trail.steps - 1) // STEPS_APART + 1, PLACES)):
+        climb = trail.z[place] - height
+        if ON_A_FLIGHT[0] < abs(climb) < ON_A_FLIGHT[1]:
+            ahead, left = turn(trail.x[place] - trail.pose[0], trail.y[place] - trail.pose[1], -trail.pose[2])
+            sector, way = int((math.atan2(left, ahead) / (2 * math.pi) + 0.5) * SECTORS) % SECTORS, int(climb > 0)
+            flights[sector, way] = max(flights[sector, way], 6 / (6 + math.hypot(ahead, left)))
 
 
 @helper

@@ -24,6 +24,7 @@ from romnav.world.shapes import Label
 
 # Stairs and ramps fill few pixels, and matter most.
 _CLASS_WEIGHTS = torch.tensor([1.0, 1.0, 6.0, 4.0])
+_WAY_WEIGHTS = torch.tensor([2.0, 8.0, 10.0, 10.0])  # of the numbers of a WAY; the last three are mostly zero
 _TYPICAL_RANGE = 3.0  # m. Farther pixels count for more: each covers more of the world, and routes depend on them.
 
 
@@ -34,6 +35,7 @@ class Batch(NamedTuple):
     ranges: torch.Tensor
     xyz: torch.Tensor
     classes: torch.Tensor
+    ways: torch.Tensor
 
 
 class Pretraining:
@@ -71,8 +73,9 @@ class Pretraining:
 
     @torch.no_grad()
     def assess(self, shard: Path) -> dict[str, float]:
-        """Errors (m) and per-class IoU, from images spoilt as in training."""
+        """Errors (m), per-class IoU and the explained share of the ways' variance, on images spoilt as in training."""
         confusion, sums = np.zeros((len(Label),) * 2), np.zeros(4)
+        ways = []
         for batch in self._batches(shard, generator(self.settings.seed, "assess")):
             decoded, valid = self.reconstruct(batch), batch.classes != NO_CLASS
             xyz = decoded.xyz.sign() * decoded.xyz.abs().expm1()
@@ -83,11 +86,15 @@ class Pretraining:
                 valid.numel(),
             ]
             np.add.at(confusion, (batch.classes[valid].numpy(), decoded.classes.argmax(0)[valid].numpy()), 1)
+            ways.append(torch.stack([batch.ways, decoded.ways]).flatten(1, 2))
+        true_ways, seen_ways = torch.cat(ways, dim=1)
+        explained = 1 - (seen_ways - true_ways).square().mean(0) / (true_ways.var(0) + 1e-9)
         union = confusion.sum(axis=0) + confusion.sum(axis=1) - confusion.diagonal()
         return {
             "range_error": sums[0] / confusion.sum(),
             "xyz_error": sums[1] / confusion.sum(),
             "valid_accuracy": sums[2] / sums[3],
+            **dict(zip(("r2_reach", "r2_climb", "r2_foot", "r2_head"), explained.tolist(), strict=True)),
             **{f"iou_{label.name.lower()}": confusion[label, label] / union[label] for label in Label if union[label]},
         }
 
@@ -124,6 +131,7 @@ class Pretraining:
             "xyz": ((decoded.xyz - batch.xyz.abs().log1p().copysign(batch.xyz)).abs() * weight).mean(),
             "valid": F.binary_cross_entropy_with_logits(decoded.valid, valid),
             "class": (surprise * _CLASS_WEIGHTS[classes] * weight).mean(),
+            "ways": (decoded.ways - batch.ways).square().mean(dim=(0, 1)) @ _WAY_WEIGHTS,
             "kl": self.settings.kl_weight * (0.5 * (mean**2 + (2 * log_std).exp() - 1) - log_std).mean(),
         }
 
@@ -137,7 +145,8 @@ class Pretraining:
             spoilt = self.sensor.spoil(exact, rng.integers(MASKS, size=len(chosen)), dropout, rng)
             features = torch.from_numpy(image_features(spoilt, self.sensor.rays, images["up"][chosen]))
             ranges = self._by_sector(exact)
-            yield Batch(features, ranges, ranges * self._rays, self._by_sector(images["class"][chosen]).long())
+            classes, ways = self._by_sector(images["class"][chosen]).long(), torch.from_numpy(images["ways"][chosen])
+            yield Batch(features, ranges, ranges * self._rays, classes, ways)
 
     def _by_sector(self, images: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(images).mT.reshape(len(images), self.encoder.shape.tokens, -1)

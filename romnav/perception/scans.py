@@ -1,4 +1,4 @@
-"""Exact range images from random poses, with a class for each pixel, in Parquet shards."""
+"""Exact range images from random poses, with a class for each pixel and a way for each column, in Parquet shards."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from romnav.core.jit import kernel
 from romnav.core.tables import Columns, read_table, write_table
+from romnav.perception.ways import ways_from
 from romnav.robot import g1
 from romnav.sensors.rig import Sensor
 from romnav.world.atlas import Atlas
@@ -39,10 +40,13 @@ def scan(
     images = {}
     for name, sensor in rig.items():
         capture = sensor.capture(atlas.solids, scenes, torso, quats, with_hits=True)
+        flattest = sensor.rays[np.abs(sensor.rays[:, 0] @ sensor.mount[2]).argmin()]  # a row, [columns, 3]
+        along_x, along_y, _ = (capture.rotations @ flattest.T).swapaxes(0, 1)
         images[name] = {
             "range": np.round(capture.ranges * _UNITS_PER_METRE).astype(np.uint16),
             "class": _classes(atlas.solids.shapes, sensor.rays, *capture),
             "up": capture.rotations[:, 2].astype(np.float32),
+            "ways": ways_from(atlas, scenes, chosen, np.arctan2(along_y, along_x)),
         }
     return images
 

@@ -10,29 +10,33 @@ from torch import nn
 from romnav.learn.weights import read_weights, write_weights
 from romnav.observe.images import CHANNELS
 from romnav.perception.settings import EncoderShape
-from romnav.sensors.settings import SensorSettings
+from romnav.perception.ways import WAY_SIZE
+from romnav.sensors.settings import LidarSettings, SensorSettings
 from romnav.world.shapes import Label
 
 
 class Encoder(nn.Module):
     """Convolutions along the columns, with rows as channels.
 
-    Each kernel is as wide as its stride, so each layer is a reshape and one matrix product.
+    A token sees its own sector and half of each neighbour. Each layer is one matrix product.
     """
 
     def __init__(self, sensor: SensorSettings, shape: EncoderShape) -> None:
         super().__init__()
         self.sensor, self.shape = sensor, shape
         half_sector = sensor.columns // (2 * shape.tokens) * sensor.rows * CHANNELS
-        self.half_sectors = nn.Linear(half_sector, shape.width * 3 // 4)
-        self.sectors = nn.Linear(2 * self.half_sectors.out_features, shape.width)
+        self.half_sectors = nn.Linear(half_sector, shape.width // 2)
+        self.sectors = nn.Linear(4 * self.half_sectors.out_features, shape.width)
+        self.hidden = nn.Linear(shape.width, shape.width)
         self.mean, self.log_std = nn.Linear(shape.width, shape.latent), nn.Linear(shape.width, shape.latent)
         nn.init.constant_(self.log_std.bias, -3)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         """[N, columns, rows, CHANNELS] -> [N, tokens, width]"""
         halves = self.half_sectors(features.view(-1, self.half_sectors.in_features)).relu_()
-        return self.sectors(halves.view(len(features), self.shape.tokens, -1)).relu_()
+        ring = halves.view(len(features), 2 * self.shape.tokens, -1)
+        windows = torch.cat([ring[:, -1:], ring, ring[:, :1]], dim=1).unfold(1, 4, 2).mT
+        return self.hidden(self.sectors(windows.flatten(2).contiguous()).relu_()).relu_()
 
     @torch.no_grad()
     def encode(self, features: np.ndarray) -> torch.Tensor:
@@ -47,6 +51,7 @@ class Decoded(NamedTuple):
     xyz: torch.Tensor  # in the sensor's frame; each part is sign · log(1 + |metres|)
     valid: torch.Tensor  # logit
     classes: torch.Tensor  # logits
+    ways: torch.Tensor  # [N, columns, WAY_SIZE]
 
 
 class Decoder(nn.Module):
@@ -57,11 +62,13 @@ class Decoder(nn.Module):
         self.hidden = nn.Linear(shape.width, shape.width)
         pixels = sensor.rows * sensor.columns // shape.tokens
         self.heads = nn.ModuleList(nn.Linear(shape.width, pixels) for _ in range(5 + len(Label)))
+        self.ways = nn.Linear(shape.latent, WAY_SIZE * sensor.columns // shape.tokens)  # linear, for the policy's sake
 
     def forward(self, latent: torch.Tensor) -> Decoded:
         hidden = self.hidden((self.entry(latent) + self.sector).relu_()).relu_()
         log_range, x, y, z, valid, *classes = (head(hidden) for head in self.heads)
-        return Decoded(log_range, torch.stack([x, y, z]), valid, torch.stack(classes))
+        ways = self.ways(latent).view(len(latent), -1, WAY_SIZE)
+        return Decoded(log_range, torch.stack([x, y, z]), valid, torch.stack(classes), ways)
 
 
 def describe_encoder(encoder: Encoder) -> dict[str, Any]:
@@ -69,7 +76,8 @@ def describe_encoder(encoder: Encoder) -> dict[str, Any]:
 
 
 def encoder_from(description: dict[str, Any]) -> Encoder:
-    return Encoder(SensorSettings(**description["sensor"]), EncoderShape(**description["shape"]))
+    kind = LidarSettings if "levelled" in description["sensor"] else SensorSettings
+    return Encoder(kind(**description["sensor"]), EncoderShape(**description["shape"]))
 
 
 def save_encoder(path: Path, encoder: Encoder) -> None:

@@ -17,6 +17,7 @@ _GEOM_TYPES = {
     Kind.CAPSULE: mujoco.mjtGeom.mjGEOM_CAPSULE,
 }
 _WORLD_BIT, _LEFT_LEG_BIT = 1, 2
+_CONTACT_TIME = 0.01  # s. With MuJoCo's 0.02, a toe sinks by its own radius and wedges between two boxes.
 _FOOT_RADIUS = 0.018
 _FOOT_AXIS = _FOOT_RADIUS - g1.SOLE_DEPTH
 
@@ -114,6 +115,7 @@ def _add_colliders(spec: mujoco.MjSpec) -> None:
                 density=0,
                 contype=_LEFT_LEG_BIT * (lower_leg and side == "left"),
                 conaffinity=_WORLD_BIT | _LEFT_LEG_BIT * (lower_leg and side == "right"),
+                solref=(_CONTACT_TIME, 1),
                 priority=1,  # a contact takes the robot's friction, so that it can vary by robot
             )
 

@@ -63,7 +63,7 @@ class Physics:
         self.state = np.zeros((count, 1 + model.nq + model.nv))  # MuJoCo's: time, qpos, qvel
         self._qpos, self._qvel = self.state[:, 1 : 1 + model.nq], self.state[:, 1 + model.nq :]
         self._targets = np.tile(g1.REST[: self.joints], (count, self.substeps, 1))
-        self._last_targets = np.zeros((count, 1, g1.LEG_JOINTS))
+        self._last_targets = np.zeros((count, 1, self.joints))
         self._held = np.zeros((count, self.substeps, 1))  # the share of each substep that the last targets still rule
         self._readings = np.zeros((count, self.substeps, model.nsensordata))
         self.robots["joint_angle"] = g1.REST
@@ -76,7 +76,7 @@ class Physics:
         self._qpos[which] = np.hstack([states["position_w"], states["quat"], angles])
         self._qvel[which] = np.hstack([states["velocity_w"], states["spin_b"], speeds])
         self._batch[which] = self._batch_of_scene[scenes]
-        self._last_targets[which, 0] = angles[:, : g1.LEG_JOINTS]
+        self._last_targets[which, 0] = angles
         late = np.reshape([build.latency for build in builds] if builds else 0.0, (-1, 1)) / g1.CONTROL_PERIOD
         self._held[which, :, 0] = (late * self.substeps - np.arange(self.substeps)).clip(0, 1)
         for index, robot in enumerate(which):
@@ -92,12 +92,12 @@ class Physics:
         """Add [N, 2] to the planar velocity of every robot."""
         self._qvel[:, :2] += velocity_w
 
-    def step(self, leg_targets: np.ndarray, active: np.ndarray | None = None) -> None:
-        """Hold the joint targets [N, 12] for one control period. Robots not listed in `active` stay frozen."""
-        require_finite({"joint targets": leg_targets}, "physics'")  # MuJoCo would use zeros, and go on
-        legs, wanted = self._targets[:, :, : g1.LEG_JOINTS], leg_targets[:, None]
-        legs[:] = wanted + self._held * (self._last_targets - wanted)
-        self._last_targets = wanted.copy()
+    def step(self, targets: np.ndarray, active: np.ndarray | None = None) -> None:
+        """Hold targets [N, J] of the first J joints for one control period. Robots not in `active` stay frozen."""
+        require_finite({"joint targets": targets}, "physics'")  # MuJoCo would use zeros, and go on
+        wanted, driven = targets[:, None], np.s_[..., : targets.shape[1]]
+        self._targets[driven] = wanted + self._held * (self._last_targets[driven] - wanted)
+        self._last_targets[driven] = wanted
         for chosen, arguments in self.batches(active):
             path, readings = self._rollout.rollout(**arguments, skip_checks=True)
             require_finite({"state": path[:, -1]}, "physics'")

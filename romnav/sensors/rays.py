@@ -8,8 +8,10 @@ LIDAR_ELEVATIONS = (np.radians(52), np.radians(-7))
 ZED_MINI_VIEW = np.radians([102.0, 57.0])
 
 
-def lidar_rays(rows: int, columns: int) -> np.ndarray:
-    elevation = np.linspace(*LIDAR_ELEVATIONS, rows)[:, None]
+def lidar_rays(rows: int, columns: int, crowding: float = 0.0) -> np.ndarray:
+    """With `crowding`, from 0 to 1, rows lie closer together towards the last, which looks along the horizon."""
+    even, (steepest, flattest) = np.linspace(1, 0, rows)[:, None], LIDAR_ELEVATIONS
+    elevation = flattest + (steepest - flattest) * (even + crowding * (even**3 - even))
     azimuth = np.pi * (1 - (2 * np.arange(columns) + 1) / columns)
     parts = np.cos(elevation) * np.cos(azimuth), np.cos(elevation) * np.sin(azimuth), np.sin(elevation)
     return np.stack(np.broadcast_arrays(*parts), axis=-1)

@@ -9,13 +9,16 @@ from romnav.core.jit import in_parallel, kernel
 from romnav.core.seeds import generator
 from romnav.sensors.caster import cast
 from romnav.sensors.fan import make_fan
-from romnav.sensors.rays import camera_rays, lidar_rays
+from romnav.sensors.rays import LIDAR_ELEVATIONS, camera_rays, lidar_rays
 from romnav.sensors.settings import RigSettings
 from romnav.world.solids import Solids
 
 MASKS = 64  # variations of the head's shadow
 MIN_RANGE = 0.1  # m
 LIDAR_POINTS = 20_000  # in one frame of a Mid-360
+LEVELLING_ERROR = 0.1  # the share of the torso's tilt that is left in a levelled image
+CROWDING = 0.45  # of its rows towards the horizon, where stairs and doors are first seen
+_UPSIDE_DOWN = Rotation.from_euler("X", np.pi).as_matrix()
 _NOISE_BANK = 2**16  # An image takes its noise from a random place in a fixed bank, which costs almost nothing.
 
 
@@ -52,7 +55,12 @@ class Sensor:
         with_hits: bool = False,
     ) -> Capture:
         torso = Rotation.from_quat(torso_quat, scalar_first=True).as_matrix()
-        poses = torso_position + torso @ self.offset, torso @ self.mount
+        return self._image(solids, scenes, torso_position + torso @ self.offset, torso @ self.mount, with_hits)
+
+    def _image(
+        self, solids: Solids, scenes: np.ndarray, positions: np.ndarray, rotations: np.ndarray, with_hits: bool
+    ) -> Capture:
+        poses = positions, rotations
         extents = solids.first_shape[scenes[:, None] + (0, 1)]
         return Capture(*cast(self._fan, solids.shapes, extents, *poses, self.max_range, with_hits=with_hits), *poses)
 
@@ -65,15 +73,36 @@ class Sensor:
         return spoilt.reshape(ranges.shape)
 
 
+class LevelledLidar(Sensor):
+    """A LiDAR whose points are turned level by the IMU before they are binned, so that a row keeps its meaning.
+
+    Pixels outside the view of the tilted sensor are empty.
+    """
+
+    def _image(
+        self, solids: Solids, scenes: np.ndarray, positions: np.ndarray, rotations: np.ndarray, with_hits: bool
+    ) -> Capture:
+        angles = Rotation.from_matrix(rotations @ _UPSIDE_DOWN, assume_valid=True).as_euler("ZYX")
+        level = Rotation.from_euler("ZYX", angles * (1, LEVELLING_ERROR, LEVELLING_ERROR)).as_matrix() @ _UPSIDE_DOWN
+        image = super()._image(solids, scenes, positions, level, with_hits)
+        axes = np.einsum("nij,ni->nj", level, rotations[:, :, 2]).astype(np.float32)
+        sines = (axes @ self.rays.reshape(-1, 3).T.astype(np.float32)).reshape(image.ranges.shape)
+        highest, lowest = np.sin(LIDAR_ELEVATIONS).astype(np.float32)
+        in_view = (sines >= lowest) & (sines <= highest)
+        np.multiply(image.ranges, in_view, out=image.ranges)
+        return image._replace(hits=np.where(in_view, image.hits, -1)) if with_hits else image
+
+
 def build_rig(settings: RigSettings) -> dict[str, Sensor]:
     lidar, depth = settings.lidar, settings.depth
-    upside_down = Rotation.from_euler("YX", [0.051, np.pi]).as_matrix()
-    rays = lidar_rays(lidar.rows, lidar.columns)
+    mount = Rotation.from_euler("Y", 0.051).as_matrix() @ _UPSIDE_DOWN
+    rays = lidar_rays(lidar.rows, lidar.columns, CROWDING * lidar.levelled)
     # The pattern never repeats, so a pixel's count of points is close to Poisson, and may be zero.
-    filled = 1 - np.exp(-LIDAR_POINTS / (lidar.rows * lidar.columns))
+    heights = np.gradient(np.arcsin(rays[..., 2]), axis=0)
+    filled = 1 - np.exp(-LIDAR_POINTS * heights / heights.sum())
     return {
-        "lidar": Sensor(
-            rays, lidar.max_range, (0.0003, 0, 0.4284), upside_down, (0.02, 0), filled * ~_head_masks(rays)
+        "lidar": (LevelledLidar if lidar.levelled else Sensor)(
+            rays, lidar.max_range, (0.0003, 0, 0.4284), mount, (0.02, 0), filled * ~_head_masks(rays)
         ),
         "depth": Sensor(
             camera_rays(depth.rows, depth.columns),

@@ -11,6 +11,10 @@ class SensorSettings(Settings):
     max_range: float = Field(gt=1, le=40)
 
 
+class LidarSettings(SensorSettings):
+    levelled: bool = False  # whether points are binned about the horizon, and not about the sensor's own axes
+
+
 class RigSettings(Settings):
-    lidar: SensorSettings
+    lidar: LidarSettings
     depth: SensorSettings

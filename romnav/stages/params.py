@@ -10,6 +10,7 @@ from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings
 from romnav.locomotion.settings import GaitSettings, WalkerSettings
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
+from romnav.observe.trail import SECTORS
 from romnav.perception.settings import EncoderSettings, ScanSettings
 from romnav.report.settings import ReportSettings
 from romnav.sensors.settings import RigSettings
@@ -42,6 +43,8 @@ class Params(Settings):
         for name, sensor in self.sensors:
             if sensor.columns % (2 * getattr(self.encoders, name).tokens):
                 raise ValueError(f"sensors.{name}.columns must be a multiple of twice encoders.{name}.tokens")
+        if self.encoders.lidar.tokens != SECTORS:
+            raise ValueError(f"encoders.lidar.tokens must be {SECTORS}, one for each sector of the trail")
         return self
 
 

@@ -7,7 +7,7 @@ from romnav.world.shapes import Kind, Label, Vector, block, rod, shape
 
 RISES, RUNS = (0.12, 0.18), (0.27, 0.35)  # m, the ranges of generated tiles
 SLOPES = np.tan(np.radians([8, 15]))
-RAMP_THICKNESS = 0.2
+RAMP_THICKNESS, OPEN_TREAD = 0.2, 0.04  # m
 
 
 def staircase(steps: int, rise: float, run: float, width: float, solid: bool = True) -> np.ndarray:
@@ -18,6 +18,14 @@ def staircase(steps: int, rise: float, run: float, width: float, solid: bool = T
         low, high = (step * run, -width / 2, underside), ((step + 1) * run, width / 2, (step + 1) * rise)
         treads.append(block(Label.STAIR, low, high))
     return np.concatenate(treads)
+
+
+def with_open_risers(treads: np.ndarray) -> np.ndarray:
+    """A copy in which only the top of each tread is left."""
+    thin = treads.copy()
+    thin["centre"][:, 2] += treads["half"][:, 2] - OPEN_TREAD / 2
+    thin["half"][:, 2] = OPEN_TREAD / 2
+    return thin
 
 
 def ramp(length: float, height: float, width: float) -> np.ndarray:

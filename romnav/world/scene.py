@@ -44,14 +44,19 @@ class Scene:
     @cached_property
     def in_main_region(self) -> np.ndarray:
         """Which nodes episodes may use: not roofs, table tops or the land around a closed building."""
-        cells, position = self.footing["cell"], self.nodes["position"][:, :2]
+        cells = self.footing["cell"]
         lowest = np.concatenate([[True], (cells[1:] != cells[:-1]).any(axis=1)])
         lowest &= self.nodes["label"] != Label.OBSTACLE
-        votes = lowest * 1e-6
-        if len(obstacles := self.shapes[self.shapes["label"] == Label.OBSTACLE]):
-            low, high = (corner[:, :2] for corner in bounds(obstacles))
-            votes += lowest & ((position > low.min(axis=0)) & (position < high.max(axis=0))).all(axis=1)
-        return self.regions == np.bincount(self.regions, votes).argmax()
+        return self.regions == np.bincount(self.regions, lowest * (self.among_obstacles + 1e-6)).argmax()
+
+    @cached_property
+    def among_obstacles(self) -> np.ndarray:
+        """Which nodes lie within the plan of all that is built, and not on the open land around it."""
+        low, high = (corner[:, :2] for corner in bounds(self.shapes[self.shapes["label"] == Label.OBSTACLE]))
+        position = self.nodes["position"][:, :2]
+        return ((position > low.min(axis=0, initial=np.inf)) & (position < high.max(axis=0, initial=-np.inf))).all(
+            axis=1
+        )
 
     @cached_property
     def standing_room(self) -> np.ndarray:

@@ -11,6 +11,7 @@ from romnav.world.scene import LEVEL, Scene
 from romnav.world.shapes import Label, placed
 from romnav.world.tiles.building import OFFICE, TOWER, Style, building, room
 from romnav.world.tiles.outdoor import outdoor
+from romnav.world.tiles.wing import wing
 
 GENERATORS: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
     "outdoor": outdoor,
@@ -18,6 +19,7 @@ GENERATORS: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
     "building": partial(building, style=Style()),
     "office": partial(building, style=OFFICE),
     "tower": partial(building, style=TOWER),
+    "wing": wing,
 }
 
 

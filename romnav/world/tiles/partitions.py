@@ -61,7 +61,7 @@ def shaft(
     for (start, end), middles in zip(sides, doors, strict=True):
         half, length = rng.uniform(*DOOR_WIDTHS) / 2 + WALL / 2, float(np.linalg.norm(end - start))
         gaps = [(max(middle - half, 0), min(middle + half, length)) for middle in sorted(middles)]
-        walls += _wall_with_gaps(start, end, gaps, height, keep_free)
+        walls += wall_with_gaps(start, end, gaps, height, keep_free)
     return walls
 
 
@@ -74,10 +74,10 @@ def _wall_with_doors(
         width = rng.uniform(*DOOR_WIDTHS) + WALL  # each jamb reaches half a thickness into the gap
         near = door * length / doors + rng.uniform(0.3, length / doors - width - 0.3)
         gaps.append((near, near + width))
-    return _wall_with_gaps(start, end, gaps, height, keep_free)
+    return wall_with_gaps(start, end, gaps, height, keep_free)
 
 
-def _wall_with_gaps(
+def wall_with_gaps(
     start: np.ndarray, end: np.ndarray, gaps: list[tuple[float, float]], height: float, keep_free: list[Rect]
 ) -> list[np.ndarray]:
     """Each gap is a doorway between two distances from `start`."""

@@ -12,10 +12,11 @@ class TileSettings(Settings):
     building: NonNegativeInt
     office: NonNegativeInt
     tower: NonNegativeInt
+    wing: NonNegativeInt
     turned: Share
 
     @model_validator(mode="after")
     def _has_tiles(self) -> "TileSettings":
-        if self.outdoor + self.room + self.building + self.office + self.tower < 2:
+        if self.outdoor + self.room + self.building + self.office + self.tower + self.wing < 2:
             raise ValueError("there must be at least two tiles, since the encoders hold some out")
         return self

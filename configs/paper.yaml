@@ -1,0 +1,44 @@
+# The paper's sizes, with a walker that drives all 29 joints. pipelines/paper_walker trains that walker first.
+profile: paper
+root: ../..
+
+train_walker:
+  driven: 29
+  hidden: [512, 256, 128]
+  physics: {joints: 29}
+  ppo: {iterations: 10000, robots: 4096}
+tiles: {outdoor: 600, room: 150, building: 900, office: 300, tower: 50, wing: 600, turned: 0.3}
+benchmark: {episodes: 1024}
+walker:
+  weights: data/paper/train_walker/walker.safetensors
+  trials: 200
+  physics: {joints: 29}
+gaits:
+  physics: {joints: 29}
+sensors:
+  lidar: {rows: 32, columns: 192}
+  depth: {rows: 32, columns: 56}
+scans: {shards: 500, images_per_shard: 4000}
+encoders:
+  epochs: 10
+  lidar: {latent: 48, width: 256}
+  depth: {latent: 24, width: 192}
+task: {}
+rom:
+  network: {token_width: 96, width: 384, memory: 256}
+  ppo: {iterations: 2000, robots: 4096, batches: 16, learning_rate: 1.5e-3}
+kickstart:
+  physics: {joints: 29}
+  ppo: {iterations: 2000, robots: 4096, batches: 8}
+evaluate:
+  physics: {joints: 29}
+nav_report: {}
+safety: {episodes: 200}
+robustness: {episodes: 512}
+sweeps:
+  most_seeds: 5
+  episodes: 1024
+  base:
+    rom: {ppo: {iterations: 2000, robots: 4096}}
+    kickstart: {ppo: {iterations: 2000, robots: 4096}}
+    evaluate: {physics: {joints: 29, timestep: 0.005}}

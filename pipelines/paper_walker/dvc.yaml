@@ -1,0 +1,1 @@
+../walker/dvc.yaml
