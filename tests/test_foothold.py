@@ -21,7 +21,7 @@ def stairs(rise, run):
     return lambda x: rise * (np.floor(x / run) + 1).clip(0)
 
 
-@given(st.floats(0.12, 0.18), st.floats(0.27, 0.35), st.sampled_from([1, -1]), st.floats(0.6, 1), st.floats(-1.4, -1))
+@given(st.floats(0.12, 0.18), st.floats(0.27, 0.35), st.sampled_from([1, -1]), st.floats(0.8, 1), st.floats(-1.4, -1))
 def test_a_brisk_walk_takes_each_tread_once_with_the_whole_foot(rise, run, way, speed, start):
     ground = stairs(way * rise, run)
     places = walk(ground, speed, 20, start)

@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 import romnav
 from romnav.robot.g1 import COMMAND_HIGH, COMMAND_LOW
+from romnav.safety.impasse import Impasse
 from romnav.world.flights import railing, ramp, staircase
 from romnav.world.shapes import Label, block, placed, rod
 from romnav.world.solids import gather_solids, heights_below
@@ -320,3 +321,16 @@ def test_it_loads_no_training_library():
         "import sys, romnav; romnav.SafetyFilter(); print({'torch', 'mujoco', 'ray', 'pyarrow'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_a_robot_that_is_kept_waiting_turns_away_unless_it_is_told_to_stop():
+    def commands(speed, orders):
+        impasse = Impasse()
+        return np.array([impasse.command(np.array(order, float), speed) for order in orders])
+
+    onward = [(1, 0, -0.1)] * 35
+    assert np.array_equal(commands(0.5, onward), onward)
+    held = commands(0.0, onward)
+    assert np.array_equal(held[:12], onward[:12]) and np.array_equal(held[-1], onward[-1])
+    assert held[held[:, 0] == 0, 2].sum() * 0.2 == pytest.approx(-2.2)
+    assert not commands(0.0, onward[:15] + [(0, 0, 0)] * 20)[15:].any()

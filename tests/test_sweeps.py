@@ -20,7 +20,7 @@ def read(params, tmp_path):
 
 def test_an_arm_overrides_the_base_which_overrides_the_profile(read, params):
     trials = read(
-        "seeds: [5, 6, 7]\nbase: {rom: {lag: 0.1, ppo: {robots: 12}}}\narms: {a: {}, b: {set: {rom: {lag: 0.2}}}}"
+        "seeds: [5, 6, 7]\nbase: {rom: {lag: 0.1, ppo: {robots: 16}}}\narms: {a: {}, b: {set: {rom: {lag: 0.2}}}}"
     )
     assert [(t.name, t.recipe.rom.seed, t.recipe.rom.lag) for t in trials] == [
         ("a", 5, 0.1),
@@ -29,7 +29,7 @@ def test_an_arm_overrides_the_base_which_overrides_the_profile(read, params):
         ("b", 6, 0.2),
     ]
     assert (trials[0].recipe.rom.ppo.robots, trials[0].recipe.rom.ppo.iterations) == (
-        12,
+        16,
         params.sweeps.base["rom"]["ppo"]["iterations"],
     )
 

@@ -5,6 +5,7 @@ import numpy as np
 from romnav.core.jit import in_parallel
 from romnav.navigation.body import Body
 from romnav.navigation.task import DROPOUT
+from romnav.safety.impasse import Impasse
 from romnav.safety.shield import SafetyFilter
 from romnav.sensors.rays import points_of
 from romnav.sensors.rig import MASKS, build_rig
@@ -23,12 +24,14 @@ class Shielded:
         self.barrier = np.full(len(self.poses), np.nan)  # each robot's h before its last move
         self._sensors = list(build_rig(RIG).values())
         self._filters = [SafetyFilter() for _ in self.poses]
+        self._impasses = [Impasse() for _ in self.poses]
         self._rngs = rng.spawn(len(self.poses))
         self._masks = np.zeros(len(self.poses), np.int64)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         for robot in which:
             self._filters[robot], self._masks[robot] = SafetyFilter(), self._rngs[robot].integers(MASKS)
+            self._impasses[robot] = Impasse()
         return self._body.place(which, episodes)
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
@@ -41,7 +44,8 @@ class Shielded:
             shield, pose = self._filters[robot], self.poses[robot]
             cloud, origin = self._look(robot)
             shield.update(cloud, pose["feet"], origin)
-            commands[robot] = shield.drive(pose["feet"][:2], pose["yaw"], commands[robot])
+            wanted = self._impasses[robot].command(commands[robot], np.hypot(*pose["velocity"][:2]))
+            commands[robot] = shield.drive(pose["feet"][:2], pose["yaw"], wanted)
             self.barrier[robot] = shield.barrier(pose["feet"][:2])
 
     def _look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:
