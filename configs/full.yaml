@@ -11,11 +11,11 @@ scans: {shards: 72}
 encoders: {epochs: 2}
 task: {episode_seconds: 65}
 rom:
-  unfrozen: [0.12, 0.26]
-  imitation_share: 0.26
-  steady_share: 0.48
+  unfrozen: [0.15, 0.85]
+  imitation_share: 0.3
+  steady_share: 0.7
   coarse_share: 0.84
-  ppo: {iterations: 2170, entropy: 0.001}
+  ppo: {iterations: 1900, entropy: 0.001}
 kickstart:
   ppo: {iterations: 32}
 evaluate:
