@@ -25,7 +25,9 @@ safety: {episodes: 200}
 robustness: {episodes: 128}
 sweeps:
   most_seeds: 5
-  episodes: 256
+  episodes: 192
   base:
-    rom: {imitation_share: 0.5, ppo: {iterations: 220, robots: 256}}
-    kickstart: {ppo: {iterations: 30, robots: 120}}
+    task: {episode_seconds: 45}
+    rom: {imitation_share: 0.5, unfrozen: [0, 0], ppo: {iterations: 140, robots: 256}}
+    kickstart: {ppo: {iterations: 16, robots: 96, learning_rate: 4e-4}}
+    evaluate: {physics: {joints: 12}}

@@ -145,9 +145,9 @@ def eval_walker(
     """Walk up and down a flight of stairs, and track velocities on level ground."""
     from romnav.evaluate.walker import evaluate_walker
     from romnav.learn.weights import SHIPPED
-    from romnav.locomotion.walker import Walker
+    from romnav.locomotion.walker import load_walker
 
-    walker = Walker(policy or SHIPPED / "walker.safetensors")
+    walker = load_walker(policy or SHIPPED / "walker.safetensors")
     result = evaluate_walker(walker, _physics(joints), episodes, seed, steps=steps, rise=rise, run=run)
     print(json.dumps(result) if as_json else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items()))
 

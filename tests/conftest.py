@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from romnav.evaluate.benchmark import RECIPES
 from romnav.learn.weights import SHIPPED
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.stages.params import load_params
 from romnav.world.atlas import Atlas
 from romnav.world.load import load_scene
@@ -82,7 +82,7 @@ def atlas(tiles):
 
 @pytest.fixture(scope="session")
 def walker():
-    return Walker(SHIPPED / "walker.safetensors")
+    return load_walker(SHIPPED / "walker.safetensors")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from romnav.locomotion.courses import ramp_course, stair_course, yard
 from romnav.locomotion.crossing import cross
 from romnav.locomotion.gaits import GaitLibrary, record_gaits, write_gaits
 from romnav.locomotion.legs import Legs
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.observe.gait import GAIT, GROUND, STEP_TICKS, apply_action, observation, observe_gait
 from romnav.robot import g1
 from romnav.robot.physics import standing
@@ -116,6 +116,6 @@ def test_a_walker_of_all_29_joints_trains_and_moves_its_arms(params, tmp_path):
     checkpoint = Checkpoint(tmp_path, Path(train.__file__), [], [])
     curves = train.train_walker(params.train_walker.model_copy(update=changes), file, checkpoint, lambda row: None)
     assert curves[-1]["reward/upper_body"] < -0.005  # ten times the sag of arms that are only held
-    assert climb_stairs(Walker(file), whole, 1, 0, steps=1, rise=0.45) == {"up": 0, "down": 0}
+    assert climb_stairs(load_walker(file), whole, 1, 0, steps=1, rise=0.45) == {"up": 0, "down": 0}
     with pytest.raises(RomnavError, match="drives 29 joints cannot run on the 12-joint model"):
-        climb_stairs(Walker(file), PHYSICS, 1, 0)
+        climb_stairs(load_walker(file), PHYSICS, 1, 0)

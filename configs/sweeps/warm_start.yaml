@@ -1,17 +1,20 @@
 title: "Ours: the expert's warm start"
 seeds: [0, 1, 2]
 arms:
-  RoM-Nav, as shipped:
+  With the warm start:
     train: kickstart
     body: g1
   Without the warm start:
     train: kickstart
     body: g1
     set:
-      rom: {warm_start: false}
+      rom: {warm_start: false, ppo: {learning_rate: 1e-2, discount: 0.98}}  # plain PPO's, as in arms.yaml
+      task: {rewards: {collision: -0.01, near_edge: -0.002}}
+      kickstart: {ppo: {discount: 0.98}}
   As in the paper:
     train: kickstart
     body: g1
     set:
-      rom: {warm_start: false, lag: 0, unfrozen: [0, 0], coarse_share: 0}
-      task: {rewards: {retracing: 0}}
+      rom: {warm_start: false, lag: 0, unfrozen: [0, 0], ppo: {learning_rate: 1e-2, discount: 0.98}}
+      task: {rewards: {retracing: 0, collision: -0.01, near_edge: -0.002}}
+      kickstart: {ppo: {discount: 0.98}}

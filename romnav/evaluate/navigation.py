@@ -15,7 +15,7 @@ from romnav.core.seeds import generator
 from romnav.core.tables import columns_of
 from romnav.evaluate.benchmark import Benchmark
 from romnav.evaluate.outcomes import STEP, Outcomes
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.humanoid import Humanoid
 from romnav.navigation.policy import Policy
@@ -50,7 +50,7 @@ AS_IN_THE_PAPER = Conditions()
 
 def g1_for(policy: Policy | None, walker: Path, physics: PhysicsSettings) -> Callable[..., Humanoid]:
     """A `MakeBody`, with a walker that the policy accepts."""
-    network = Walker(walker)
+    network = load_walker(walker)
     if policy:
         policy.require_walker(walker)
     return partial(Humanoid, walker=network, physics=physics)
@@ -100,7 +100,7 @@ def _run_batch(
     reached, halted = np.full(count, np.inf), np.full(count, np.inf)  # s
     running, path, trail = np.ones(count, bool), np.zeros(count), [_steps(task)]
     if policy:
-        policy.actor.forget(count)
+        policy.eval().actor.forget(count)
     for step in progress(range(1, round((time_limit + CLOSE_IN + HALT) / PERIOD) + 2), title):
         if not len(active := np.flatnonzero(running)):
             break

@@ -22,7 +22,7 @@ from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import WalkerEnv
 from romnav.locomotion.training_settings import WalkerRewards, WalkerTraining
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE
 from romnav.navigation.humanoid import TICKS, Humanoid
 from romnav.navigation.policy import load_policy
@@ -172,7 +172,7 @@ def _g1_step(periods: int = 10) -> Result:
         ppo=PpoSettings.model_construct(robots=ROBOTS),
         rewards=WalkerRewards(**dict.fromkeys(WalkerRewards.model_fields, 1.0)),
     )
-    env, walker = WalkerEnv(settings), Walker(SHIPPED / "walker.safetensors")
+    env, walker = WalkerEnv(settings), load_walker(SHIPPED / "walker.safetensors")
 
     def step() -> None:
         for _ in range(periods):
@@ -185,7 +185,7 @@ def _g1_navigation_step() -> Result:
     """One navigation step on benchmark tiles: both sensors, their encoders, and ten steps of the walker."""
     benchmark, rng, everyone = make_benchmark(1, ROBOTS), generator(0, "navigation speed"), np.arange(ROBOTS)
     atlas, encoders = Atlas(benchmark.scenes), load_policy(SHIPPED / "rom_nav.safetensors").encoders
-    body = Humanoid(atlas, ROBOTS, rng, Walker(SHIPPED / "walker.safetensors"), TRAINING_PHYSICS)
+    body = Humanoid(atlas, ROBOTS, rng, load_walker(SHIPPED / "walker.safetensors"), TRAINING_PHYSICS)
     task = Navigation(atlas, body, encoders, rng)
     task.begin(everyone, require_fields(benchmark.trials, EPISODE))
 

@@ -4,21 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from romnav.core.frames import turn, yaw_of
-from romnav.core.jit import kernel
 from romnav.core.seeds import generator
-from romnav.locomotion.courses import stair_course, yard
+from romnav.locomotion.courses import stair_course
 from romnav.locomotion.crossing import cross
-from romnav.locomotion.legs import Legs
+from romnav.locomotion.tracking import hold_commands
 from romnav.locomotion.walker import Walker
-from romnav.observe.gait import STEP_TICKS
 from romnav.robot import g1
-from romnav.robot.physics import standing
 from romnav.robot.settings import PhysicsSettings
 
 WIDTH = 1.5  # m, with a drop on both sides
 SPEEDS = (0.5, 1.0)  # m/s
-SETTLE, MEASURE, STOP = 100, 200, 100  # control periods
+STOP = 100  # control periods
 
 
 def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
@@ -43,19 +39,10 @@ def climb_stairs(
 
 
 def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator) -> dict[str, float]:
-    """Hold random commands. Velocities are means over one stride, so that the gait's sway is not an error.
-
-    Then stop. The lag is the distance that the robots coast, over their speed.
-    """
-    legs = Legs([yard(rng, obstacles=0).shapes], trials, physics, rng, walker.driven)
-    legs.place(np.arange(trials), np.zeros(trials, int), standing(np.zeros((trials, 3)), np.zeros(trials)))
+    """Hold random commands, then stop. The lag is the distance that the robots coast, over their speed."""
     commands = rng.uniform(g1.COMMAND_LOW, g1.COMMAND_HIGH, (trials, 3))
-    velocities = []
-    for _ in range(SETTLE + MEASURE):
-        legs.walk(walker, commands)
-        velocities.append(_own_velocities(legs.robots))
-    error = np.reshape(velocities[SETTLE:], (-1, 2 * STEP_TICKS, trials, 3)).mean(axis=1) - commands
-    speed = np.linalg.norm((error[-1] + commands)[:, :2], axis=1)
+    legs, velocities = hold_commands(walker, commands, physics, rng)
+    error, speed = velocities - commands, np.linalg.norm(velocities[-1, :, :2], axis=1)
     start, coasted = legs.robots["position_w"][:, :2].copy(), np.zeros(trials)
     for _ in range(STOP):
         legs.walk(walker, np.zeros_like(commands))
@@ -65,12 +52,3 @@ def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random
         "velocity_error": np.linalg.norm(error[..., :2], axis=-1).mean(),
         "yaw_rate_error": np.abs(error[..., 2]).mean(),
     }
-
-
-@kernel
-def _own_velocities(robots: np.ndarray) -> np.ndarray:
-    velocities = np.empty((len(robots), 3))
-    for i, robot in enumerate(robots):
-        forward, left = turn(robot.velocity_w[0], robot.velocity_w[1], -yaw_of(robot.quat))
-        velocities[i] = forward, left, robot.spin_b[2]
-    return velocities

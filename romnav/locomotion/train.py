@@ -6,14 +6,16 @@ import numpy as np
 import torch
 from rsl_rl.models import MLPModel
 
+from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import ppo_arguments, train
 from romnav.learn.optimiser import Muon
 from romnav.learn.tempered import TemperedPPO
 from romnav.locomotion.env import WalkerEnv
+from romnav.locomotion.tracking import calibrate
 from romnav.locomotion.training_settings import WalkerTraining
-from romnav.locomotion.walker import save_walker, walker_actor
+from romnav.locomotion.walker import Walker, walker_actor
 
 
 def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, log: Log) -> list[Row]:
@@ -31,5 +33,7 @@ def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, lo
         ppo.entropy_coef = settings.ppo.entropy * float(np.interp(done, [0.5, 0.9], [1.0, 0.2]))
 
     curves = train(ppo, env, settings.ppo, settle, checkpoint, log)
-    save_walker(out, ppo.actor, settings.hidden)
+    walker = Walker(ppo.actor, settings.hidden)
+    calibrate(walker, settings.physics, generator(settings.seed, "calibration"))
+    walker.save(out)
     return curves

@@ -10,8 +10,10 @@ from tensordict import TensorDict
 
 from romnav.core.errors import RomnavError
 from romnav.learn.weights import read_weights, write_weights
-from romnav.observe.gait import observation
+from romnav.observe.gait import STEP_TICKS, observation
 from romnav.robot import g1
+
+CORRECTS = np.repeat([[1, 0, 0], [0, 1, 1]], 3, axis=0)  # the axes that each of `command_terms` may change
 
 
 def _spec(driven: int) -> dict[str, Any]:
@@ -20,6 +22,7 @@ def _spec(driven: int) -> dict[str, Any]:
         "observation": [[name, *seen[name].shape] for name in seen.names or ()],
         "joints": list(g1.JOINTS[:driven]),
         "control_period": g1.CONTROL_PERIOD,
+        "step_ticks": STEP_TICKS,
     }
 
 
@@ -38,21 +41,36 @@ def walker_actor(hidden: list[int], driven: int) -> MLPModel:
     return actor
 
 
-def save_walker(path: Path, actor: MLPModel, hidden: list[int]) -> None:
-    write_weights(path, "a walker", actor, hidden=hidden, spec=_spec(actor.mlp[-1].out_features))
+def command_terms(commands: np.ndarray) -> np.ndarray:
+    """What a correction is linear in. A mirror keeps the first three, and flips the others."""
+    forward, left, turn = commands.T
+    return np.stack([forward, forward * abs(forward), turn**2, left, forward * turn, turn], axis=1)
 
 
 class Walker:
-    """A frozen walker: observations in, mean actions out."""
+    """A frozen walker: observations in, mean actions out. Its network is told the command plus a correction."""
 
-    def __init__(self, path: Path) -> None:
-        weights, facts = read_weights(path, "a walker")
-        self.driven = len(facts["spec"]["joints"])
-        if facts["spec"] != _spec(self.driven):
-            raise RomnavError(f"{path} was trained on other observations or joints than this romnav builds")
-        actor = walker_actor(facts["hidden"], self.driven)
-        actor.load_state_dict(weights)
-        self._network = torch.nn.Sequential(actor.obs_normalizer, actor.mlp).requires_grad_(False)
+    def __init__(self, actor: MLPModel, hidden: list[int], corrections: np.ndarray | None = None) -> None:
+        self.driven, self._actor, self._hidden = actor.mlp[-1].out_features, actor.eval().requires_grad_(False), hidden
+        self.corrections = np.zeros(CORRECTS.shape) if corrections is None else corrections
+        self._seen = observation(self.driven)
 
     def __call__(self, observations: np.ndarray) -> np.ndarray:
-        return self._network(torch.from_numpy(observations)).numpy()
+        told = observations.copy()
+        commands = told.view(self._seen)["command"][:, 0]
+        commands += command_terms(commands) @ self.corrections
+        return self._actor.mlp(self._actor.obs_normalizer(torch.from_numpy(told))).numpy()
+
+    def save(self, path: Path) -> None:
+        facts = {"hidden": self._hidden, "corrections": self.corrections.tolist(), "spec": _spec(self.driven)}
+        write_weights(path, "a walker", self._actor, **facts)
+
+
+def load_walker(path: Path) -> Walker:
+    weights, facts = read_weights(path, "a walker")
+    driven = len(facts["spec"]["joints"])
+    if facts["spec"] != _spec(driven):
+        raise RomnavError(f"{path} was trained on other observations, joints or timing than this romnav's")
+    actor = walker_actor(facts["hidden"], driven)
+    actor.load_state_dict(weights)
+    return Walker(actor, facts["hidden"], np.array(facts["corrections"]))

@@ -5,12 +5,14 @@ from rsl_rl.models import MLPModel
 from tensordict import TensorDict
 from torch import nn
 
+from romnav.learn.precision import quick_products
 from romnav.navigation.glance import Glance, bearings
 from romnav.navigation.settings import NetworkSettings
 from romnav.observe.trail import SECTORS
 from romnav.perception.settings import EncoderShape
 
 FIRST_STD = 0.3
+FIRST_SPEED = 0.6  # m/s. A policy that starts by standing learns to stay so.
 BEARINGS = bearings(2 * SECTORS)  # that the compass can point to
 DECISIVENESS = 3.0  # The choice sharpens the belief: between two doors lies a wall.
 _STEERING = torch.stack([BEARINGS.cos(), BEARINGS.sin(), BEARINGS.cos().relu() ** 3, (2 * BEARINGS).clamp(-1, 1)], 1)
@@ -27,7 +29,8 @@ class Compass(nn.Module):
     def forward(self, tokens: torch.Tensor, thought: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits of where the route leads, and the chances of steering for each direction."""
         query, bias = self.mind(thought).split([tokens.shape[-1], 2 * len(BEARINGS)], dim=1)
-        scores = self.score((self.sector(tokens) + query[:, None]).relu_()).flatten(1) + bias
+        with quick_products(self):
+            scores = self.score((self.sector(tokens) + query[:, None].to(tokens.dtype)).relu_()).flatten(1) + bias
         belief, leaning = scores[:, ::2], scores[:, 1::2]
         return belief, (DECISIVENESS * belief + leaning + BEARINGS.cos()).softmax(dim=1)
 
@@ -47,6 +50,7 @@ class Actor(MLPModel):
         self.settings = settings
         self.glance, self.gru = Glance(lidar, depth, settings), nn.GRUCell(settings.width, settings.memory)
         self.compass = Compass(settings.token_width, settings.width + settings.memory)
+        self.mlp[-1].bias.data[0] = FIRST_SPEED
         self.forget(1)
 
     def forget(self, robots: int) -> None:
@@ -58,7 +62,9 @@ class Actor(MLPModel):
 
     def get_latent(self, obs: TensorDict, masks: None = None, hidden_state: torch.Tensor | None = None) -> torch.Tensor:
         steps = obs.reshape(-1)
-        tokens, glances = self.glance(steps["lidar"], steps["depth"], steps["state"])
+        with quick_products(self):
+            tokens, glances = self.glance(steps["lidar"], steps["depth"], steps["state"])
+        glances = glances.float()
         seen = glances.view(-1, obs.shape[-1], self.settings.width)
         memory, memories = self._memory if hidden_state is None else hidden_state, []
         for glance, first in zip(seen, steps["first"].view(len(seen), -1, 1), strict=True):

@@ -69,7 +69,7 @@ class Glance(nn.Module):
         tokens = self.embed(
             torch.cat([lidar, to_goal, *(2 * part.view(len(own), SECTORS, -1) for part in trail)], dim=-1)
         )
-        tokens = self.before((tokens + self.wish(own)[:, None] + self.place).relu_())
+        tokens = self.before((tokens + self.wish(own)[:, None] + self.place.to(tokens.dtype)).relu_())
         tokens = self.after(tokens + attend(*self.self_attention(tokens).split([token // 2, token // 2, token], -1)))
         context = self.context(torch.cat([own, depth.flatten(1)], dim=1)).relu_()
         attended = attend(self.queries(context).view(len(state), QUERIES, token), tokens, tokens)

@@ -20,7 +20,7 @@ class UnfreezingPPO(ImitatingPPO):
         if self.frozen:
             return self.storage.observations.exclude("lidar_image")[:, robots]
         observations = super().observations_of(robots)
-        latent = self.encoder.mean(self.encoder(observations["lidar_image"].flatten(0, 1)))
+        latent = self.encoder.latent(observations["lidar_image"].flatten(0, 1))
         observations["lidar"] = latent.view_as(observations["lidar"])
         return observations
 

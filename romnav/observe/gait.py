@@ -14,7 +14,7 @@ from romnav.core.jit import helper
 from romnav.observe.foothold import FOOTHOLD, follow_step, plan_step
 from romnav.robot import g1
 
-STEP_TICKS = 20  # control periods in one step of 0.4 s
+STEP_TICKS = 17  # control periods in one step of 0.34 s
 STEP_SECONDS = STEP_TICKS * g1.CONTROL_PERIOD
 SWING_SHARE = 0.84  # of a step; both feet are down for the rest
 SETTLING_TICKS = 2 * STEP_TICKS

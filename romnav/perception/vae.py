@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from romnav.learn.precision import quick_products
 from romnav.learn.weights import read_weights, write_weights
 from romnav.observe.images import CHANNELS
 from romnav.perception.settings import EncoderShape
@@ -38,10 +39,14 @@ class Encoder(nn.Module):
         windows = torch.cat([ring[:, -1:], ring, ring[:, :1]], dim=1).unfold(1, 4, 2).mT
         return self.hidden(self.sectors(windows.flatten(2).contiguous()).relu_()).relu_()
 
+    def latent(self, features: torch.Tensor) -> torch.Tensor:
+        """The latent's mean, [N, tokens, latent]."""
+        with quick_products(self):
+            return self.mean(self(features)).float()
+
     @torch.no_grad()
     def encode(self, features: np.ndarray) -> torch.Tensor:
-        """The latent's mean, [N, tokens, latent]."""
-        return self.mean(self(torch.from_numpy(features)))
+        return self.latent(torch.from_numpy(features))
 
 
 class Decoded(NamedTuple):

@@ -5,13 +5,13 @@ import numpy as np
 from romnav.core.tables import write_csv
 from romnav.locomotion.gaits import record_gaits, write_gaits
 from romnav.locomotion.settings import GaitSettings
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.robot import g1
 from romnav.stages.stage import Metrics, Stage
 
 
 def run(stage: Stage, gaits: GaitSettings) -> Metrics:
-    library, crossed = record_gaits(Walker(stage.data / "walker/walker.safetensors"), gaits)
+    library, crossed = record_gaits(load_walker(stage.data / "walker/walker.safetensors"), gaits)
     write_gaits(stage.out / "gaits.parquet", library)
     ticks, legs = library["tick"], library["joint_angle"][:, : g1.LEG_JOINTS]
     cycle = [

@@ -7,7 +7,7 @@ from romnav.core.tables import write_csv
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import recent_means
 from romnav.locomotion.gaits import GaitLibrary
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.navigation.kickstart import train_on_g1
 from romnav.navigation.policy import load_policy
 from romnav.navigation.settings import KickstartSettings, TaskSettings
@@ -22,7 +22,7 @@ def run(stage: Stage, task: TaskSettings, kickstart: KickstartSettings) -> Metri
     inputs = [*sorted(tiles.iterdir()), teacher, walker, gaits]
     checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [task, kickstart], inputs)
     policy, atlas = load_policy(teacher), Atlas(read_scenes(tiles))
-    curves = train_on_g1(policy, atlas, Walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log)
+    curves = train_on_g1(policy, atlas, load_walker(walker), GaitLibrary(gaits), task, kickstart, checkpoint, stage.log)
     policy.trained_with["walker"] = file_digest(walker)
     policy.save(stage.out / "policy.safetensors")
     write_csv(stage.out / "curves.csv", curves)

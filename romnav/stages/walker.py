@@ -6,13 +6,13 @@ from romnav.core.files import atomic
 from romnav.core.tables import write_csv
 from romnav.evaluate.walker import climb_stairs, evaluate_walker
 from romnav.locomotion.settings import WalkerSettings
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.stages.stage import Metrics, Stage
 from romnav.world.flights import RISES
 
 
 def run(stage: Stage, walker: WalkerSettings) -> Metrics:
-    network = Walker(walker.weights)
+    network = load_walker(walker.weights)
     with atomic(stage.out / "walker.safetensors") as copy:
         shutil.copyfile(walker.weights, copy)
     by_rise = [

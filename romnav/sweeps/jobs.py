@@ -21,7 +21,7 @@ from romnav.evaluate.outcomes import write_outcomes
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Row
 from romnav.locomotion.gaits import GaitLibrary
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import load_walker
 from romnav.navigation.kickstart import train_on_g1
 from romnav.navigation.policy import Policy, load_policy
 from romnav.navigation.rom import Rom
@@ -114,7 +114,7 @@ def _rom(job: Job, inputs: Inputs) -> None:
 
 
 def _on_g1(job: Job, inputs: Inputs, policy: Policy, recipe: Recipe) -> None:
-    world = Atlas(read_scenes(inputs.tiles)), Walker(inputs.walker), GaitLibrary(inputs.gaits)
+    world = Atlas(read_scenes(inputs.tiles)), load_walker(inputs.walker), GaitLibrary(inputs.gaits)
     curves = train_on_g1(policy, *world, recipe.task, recipe.kickstart, _checkpoint(job), lambda row: None)
     policy.trained_with["walker"] = file_digest(inputs.walker)
     _keep(job, policy, curves)
