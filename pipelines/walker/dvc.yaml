@@ -15,9 +15,9 @@ stages:
       romnav/learn/optimiser.py, romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py,
       romnav/locomotion/courses.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
       romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
-      romnav/locomotion/train.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/robot, romnav/stages/stage.py,
-      romnav/stages/train_walker.py, romnav/world/flights.py, romnav/world/geometry.py,
+      romnav/locomotion/tracking.py, romnav/locomotion/train.py, romnav/locomotion/training_settings.py,
+      romnav/locomotion/walker.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/robot,
+      romnav/stages/stage.py, romnav/stages/train_walker.py, romnav/world/flights.py, romnav/world/geometry.py,
       romnav/world/shapes.py, romnav/world/solids.py,
     ]
     outs:
