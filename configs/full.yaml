@@ -25,7 +25,7 @@ safety: {episodes: 200}
 robustness: {episodes: 128}
 sweeps:
   most_seeds: 5
-  episodes: 192
+  episodes: 128
   base:
     task: {episode_seconds: 45}
     rom: {imitation_share: 0.5, unfrozen: [0, 0], ppo: {iterations: 140, robots: 256}}

@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from romnav import RomnavError
 from romnav.evaluate.walker import climb_stairs
 from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.weights import SHIPPED
 from romnav.locomotion import train
 from romnav.locomotion.courses import ramp_course, stair_course, yard
 from romnav.locomotion.crossing import cross
 from romnav.locomotion.gaits import GaitLibrary, record_gaits, write_gaits
 from romnav.locomotion.legs import Legs
-from romnav.locomotion.walker import load_walker
+from romnav.locomotion.tracking import calibrate, hold_commands
+from romnav.locomotion.walker import CORRECTS, command_terms, load_walker
 from romnav.observe.gait import GAIT, GROUND, STEP_TICKS, apply_action, observation, observe_gait
 from romnav.robot import g1
 from romnav.robot.physics import standing
@@ -76,6 +78,27 @@ def test_the_shipped_walker_stands_turns_and_side_steps(walker):
     assert not legs.fallen().any()
     assert not legs.gaits["stepping"][0]
     np.testing.assert_allclose(moved / 4, commands, atol=0.15)  # m/s, from a standing start
+
+
+def test_calibration_makes_side_steps_true_and_is_saved(tmp_path):
+    walker, rng = load_walker(SHIPPED / "walker.safetensors"), np.random.default_rng(0)
+    commands = np.array([(0.4, 0.25, 0), (0.4, -0.25, 0)])
+
+    def error(walker):
+        return np.abs(hold_commands(walker, commands, PHYSICS, rng)[1].mean(axis=0) - commands)[:, 1].max()
+
+    walker.corrections[:] = 0
+    before = error(walker)
+    calibrate(walker, PHYSICS, rng)
+    walker.save(tmp_path / "walker.safetensors")
+    assert error(load_walker(tmp_path / "walker.safetensors")) < 0.05 < before
+
+
+@given(st.tuples(*[st.floats(-1, 1)] * 3))
+def test_a_correction_is_the_same_in_a_mirror(command):
+    corrections, flip = CORRECTS * np.arange(1, 19).reshape(6, 3), (1, -1, -1)
+    plain, flipped = command_terms(np.array([command, np.multiply(command, flip)])) @ corrections
+    np.testing.assert_allclose(flipped, plain * flip, atol=1e-12)
 
 
 @pytest.mark.parametrize("joints", [12, 29])

@@ -4,14 +4,7 @@ arms:
   With the warm start:
     train: kickstart
     body: g1
-  Without the warm start:
-    train: kickstart
-    body: g1
-    set:
-      rom: {warm_start: false, ppo: {learning_rate: 1e-2, discount: 0.98}}  # plain PPO's, as in arms.yaml
-      task: {rewards: {collision: -0.01, near_edge: -0.002}}
-      kickstart: {ppo: {discount: 0.98}}
-  As in the paper:
+  Without, as in the paper:  # RoM-Nav of arms.yaml
     train: kickstart
     body: g1
     set:

@@ -184,7 +184,7 @@ def _g1_step(periods: int = 10) -> Result:
 def _g1_navigation_step() -> Result:
     """One navigation step on benchmark tiles: both sensors, their encoders, and ten steps of the walker."""
     benchmark, rng, everyone = make_benchmark(1, ROBOTS), generator(0, "navigation speed"), np.arange(ROBOTS)
-    atlas, encoders = Atlas(benchmark.scenes), load_policy(SHIPPED / "rom_nav.safetensors").encoders
+    atlas, encoders = Atlas(benchmark.scenes), load_policy(SHIPPED / "rom_nav.safetensors").eval().encoders
     body = Humanoid(atlas, ROBOTS, rng, load_walker(SHIPPED / "walker.safetensors"), TRAINING_PHYSICS)
     task = Navigation(atlas, body, encoders, rng)
     task.begin(everyone, require_fields(benchmark.trials, EPISODE))

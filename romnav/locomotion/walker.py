@@ -14,6 +14,8 @@ from romnav.observe.gait import STEP_TICKS, observation
 from romnav.robot import g1
 
 CORRECTS = np.repeat([[1, 0, 0], [0, 1, 1]], 3, axis=0)  # the axes that each of `command_terms` may change
+_UNDERFOOT = np.s_[:7]  # the heights from 0.3 m behind the pelvis to 0.3 m ahead
+_UNEVEN = (0.03, 0.1)  # m of spread in those, over which the correction fades: it holds only for level ground
 
 
 def _spec(driven: int) -> dict[str, Any]:
@@ -57,8 +59,9 @@ class Walker:
 
     def __call__(self, observations: np.ndarray) -> np.ndarray:
         told = observations.copy()
-        commands = told.view(self._seen)["command"][:, 0]
-        commands += command_terms(commands) @ self.corrections
+        seen = told.view(self._seen)[:, 0]
+        level = np.interp(np.ptp(seen["around"][:, 1, _UNDERFOOT], axis=1), _UNEVEN, (1, 0))
+        seen["command"] += level[:, None] * (command_terms(seen["command"]) @ self.corrections)
         return self._actor.mlp(self._actor.obs_normalizer(torch.from_numpy(told))).numpy()
 
     def save(self, path: Path) -> None:
