@@ -323,14 +323,40 @@ def test_it_loads_no_training_library():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
 
 
-def test_a_robot_that_is_kept_waiting_turns_away_unless_it_is_told_to_stop():
-    def commands(speed, orders):
-        impasse = Impasse()
-        return np.array([impasse.command(np.array(order, float), speed) for order in orders])
+def insist(shield, drive, periods):
+    """The places of a driver that always steers for (2.5, 0)."""
+    at, yaw, places = np.zeros(2), 0.0, []
+    for _ in range(periods):
+        way = complex(*(2.5, 0) - at) * np.exp(-1j * yaw)
+        safe = drive(at, yaw, np.array([min(abs(way), 1), 0, np.clip(2 * np.angle(way), -1, 1)]))
+        at, yaw = at + PERIOD * Rotation.from_euler("z", yaw).apply(safe)[:2], yaw + PERIOD * safe[2]
+        assert shield.barrier(at) > -0.04
+        places.append(at)
+    return np.array(places)
 
-    onward = [(1, 0, -0.1)] * 35
-    assert np.array_equal(commands(0.5, onward), onward)
-    held = commands(0.0, onward)
-    assert np.array_equal(held[:12], onward[:12]) and np.array_equal(held[-1], onward[-1])
-    assert held[held[:, 0] == 0, 2].sum() * 0.2 == pytest.approx(-2.2)
-    assert not commands(0.0, onward[:15] + [(0, 0, 0)] * 20)[15:].any()
+
+def screens():
+    """Across the way, with a gap of 0.6 m between them."""
+    y, z = np.meshgrid(np.arange(0.3, 1.2, 0.02), np.arange(0, 1.5, 0.02))
+    one = np.column_stack([np.full(y.size, 1.2), y.ravel(), z.ravel()])
+    return seeing(FLOOR, one, one * (1, -1, 1))
+
+
+def test_a_driver_that_insists_on_a_shut_gap_is_taken_round():
+    alone, helped = screens(), screens()
+    assert insist(alone, alone.drive, 100)[:, 0].max() < 1.2
+    assert np.linalg.norm(insist(helped, Impasse(helped).drive, 100) - (2.5, 0), axis=1).min() < 0.5
+
+
+def test_an_order_to_stop_ends_a_detour():
+    shield = screens()
+    impasse = Impasse(shield)
+    at = insist(shield, impasse.drive, 40)[-1]
+    assert abs(at[1]) > 0.5  # under way
+    assert not impasse.drive(at, 0.0, np.zeros(3)).any()
+
+
+def test_a_waypoint_is_the_position_itself_where_the_filter_cannot_tell():
+    assert SafetyFilter().waypoint((1, 2), (3, 4)).tolist() == [1, 2]
+    assert screens().waypoint((0, 0), (np.nan, 0)).tolist() == [0, 0]
+    np.testing.assert_allclose(screens().waypoint((0, 0), (-2, 0)), (-0.6, 0), atol=0.1)

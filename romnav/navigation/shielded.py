@@ -24,14 +24,14 @@ class Shielded:
         self.barrier = np.full(len(self.poses), np.nan)  # each robot's h before its last move
         self._sensors = list(build_rig(RIG).values())
         self._filters = [SafetyFilter() for _ in self.poses]
-        self._impasses = [Impasse() for _ in self.poses]
+        self._impasses = [Impasse(shield) for shield in self._filters]
         self._rngs = rng.spawn(len(self.poses))
         self._masks = np.zeros(len(self.poses), np.int64)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         for robot in which:
             self._filters[robot], self._masks[robot] = SafetyFilter(), self._rngs[robot].integers(MASKS)
-            self._impasses[robot] = Impasse()
+            self._impasses[robot] = Impasse(self._filters[robot])
         return self._body.place(which, episodes)
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
@@ -44,8 +44,7 @@ class Shielded:
             shield, pose = self._filters[robot], self.poses[robot]
             cloud, origin = self._look(robot)
             shield.update(cloud, pose["feet"], origin)
-            wanted = self._impasses[robot].command(commands[robot], np.hypot(*pose["velocity"][:2]))
-            commands[robot] = shield.drive(pose["feet"][:2], pose["yaw"], wanted)
+            commands[robot] = self._impasses[robot].drive(pose["feet"][:2], pose["yaw"], commands[robot])
             self.barrier[robot] = shield.barrier(pose["feet"][:2])
 
     def _look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:

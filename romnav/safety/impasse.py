@@ -1,31 +1,42 @@
-"""Turn away from a way that the filter keeps shut.
+"""Take a driver round a way that the filter keeps shut.
 
-A policy was trained on narrower gaps than the filter passes, and would wait at one for ever. Once it faces
-elsewhere, it mostly takes another way.
+A policy was trained on narrower gaps than the filter passes, and would dither at one for ever.
 """
 
 import math
+from collections import deque
 
 import numpy as np
 
+from romnav.core.frames import turn, wrap_angle
 from romnav.observe.state import PERIOD
+from romnav.safety.shield import SafetyFilter
 
-PATIENCE, TURN, WALK = (round(seconds / PERIOD) for seconds in (2.4, 2.2, 1.2))  # periods
-EAGER, STILL = 0.4, 0.25  # m/s: asked for, and made
+PATIENCE, LONGEST = (round(seconds / PERIOD) for seconds in (2.0, 12.0))  # periods of waiting, and of a detour
+STILL = 0.5  # m: all that a waiting robot moves
+HELD_BACK = 0.5  # m that the filter has kept it from walking meanwhile
+BEYOND, ARRIVED = 1.5, 0.3  # m to the detour's end; and to a waypoint, at which the way goes no further
 
 
 class Impasse:
-    def __init__(self) -> None:
-        self._waited, self._left_to_go, self._side = 0, 0, 1.0
+    def __init__(self, shield: SafetyFilter) -> None:
+        self._shield, self._target, self._left_to_go = shield, np.zeros(2), 0
+        self._recent = deque[tuple[float, ...]](maxlen=PATIENCE)  # positions, and the moves that the filter refused
 
-    def command(self, wanted: np.ndarray, speed: float) -> np.ndarray:
-        """`wanted`, unless the robot is turning away. `speed` is the robot's over the last period."""
-        eager = wanted[0] >= EAGER
-        self._waited = self._waited + 1 if eager and speed < STILL and not self._left_to_go else 0
-        if self._waited > PATIENCE:
-            self._left_to_go, self._side = TURN + WALK, math.copysign(1.0, wanted[2])
-        if not (self._left_to_go and wanted.any()):  # an order to stop always holds
-            self._left_to_go = 0
-            return wanted
-        self._left_to_go -= 1
-        return np.array([0.0, 0.0, self._side] if self._left_to_go >= WALK else [max(wanted[0], EAGER), 0.0, 0.0])
+    def drive(self, position: np.ndarray, yaw: float, wanted: np.ndarray) -> np.ndarray:
+        """As `SafetyFilter.drive`. An order to stop always holds."""
+        if self._left_to_go and wanted.any():
+            way = self._shield.waypoint(position, self._target) - position
+            if np.linalg.norm(way) > ARRIVED:
+                self._left_to_go -= 1
+                error = wrap_angle(math.atan2(way[1], way[0]) - yaw)
+                return self._shield.drive(position, yaw, (max(math.cos(error), 0.0) ** 2, 0.0, 2 * error))
+        self._left_to_go, safe = 0, self._shield.drive(position, yaw, wanted)
+        self._recent.append((*position, *turn(*PERIOD * (wanted - safe)[:2], yaw)))
+        places, refused = np.hsplit(np.array(self._recent), 2)
+        pressing = refused.sum(axis=0)
+        waiting = len(places) == PATIENCE and np.linalg.norm(np.ptp(places, axis=0)) < STILL
+        if waiting and np.linalg.norm(pressing) > HELD_BACK:
+            self._target, self._left_to_go = position + BEYOND * pressing / np.linalg.norm(pressing), LONGEST
+            self._recent.clear()
+        return safe

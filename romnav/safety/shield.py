@@ -10,6 +10,7 @@ from romnav.observe.images import EYE_HEIGHT
 from romnav.observe.state import PERIOD
 from romnav.robot import g1
 from romnav.safety.barrier import Barrier, barrier_of, height
+from romnav.safety.detour import next_waypoint
 from romnav.safety.memory import Memory
 from romnav.safety.projection import DRIFT, LAG, RATE, SPEED_UNKNOWN, SWAY, Caution, safe_velocity
 from romnav.safety.steering import steer_clear
@@ -71,6 +72,14 @@ class SafetyFilter:
         """h, in metres: negative inside an inflated obstacle, and NaN where there is no map."""
         at = self._on_map(position_xy)
         return math.nan if at is None else height(self._barrier, *at)
+
+    def waypoint(self, position_xy: ArrayLike, target_xy: ArrayLike) -> np.ndarray:
+        """A place 0.6 to 0.7 m along the way round to the target, or to as near it as the map allows."""
+        position, target = _numbers(position_xy, 2, "position_xy"), _numbers(target_xy, 2, "target_xy")
+        at = self._on_map(position)
+        if at is None or self._barrier is None or not np.abs(target).max() <= FARTHEST:
+            return position
+        return np.asarray(position - at + next_waypoint(self._barrier.clearance, at, at + target - position))
 
     def _on_map(self, position_xy: ArrayLike) -> np.ndarray | None:
         at = _numbers(position_xy, 2, "position_xy") - self._memory.corner[:2] * CELL
