@@ -32,7 +32,7 @@ def test_eval_nav_with_the_whole_g1_in_a_users_scene(tmp_path):
 
 
 def test_eval_safety_keeps_the_g1_off_tubes_that_it_otherwise_hits(tmp_path):
-    result = answer("eval", "safety", "--episodes", 6, "--seed", 1, "--figure", tmp_path / "my rooms.png")
+    result = answer("eval", "safety", "--episodes", 16, "--seed", 1, "--figure", tmp_path / "my rooms.png")
     assert result.keys() == {"solid", "unseen", "tubes"}
     assert result["tubes"]["unfiltered"]["collisions"] > 0
     for room in result.values():

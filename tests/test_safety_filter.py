@@ -357,6 +357,6 @@ def test_an_order_to_stop_ends_a_detour():
 
 
 def test_a_waypoint_is_the_position_itself_where_the_filter_cannot_tell():
-    assert SafetyFilter().waypoint((1, 2), (3, 4)).tolist() == [1, 2]
+    assert romnav.SafetyFilter().waypoint((1, 2), (3, 4)).tolist() == [1, 2]
     assert screens().waypoint((0, 0), (np.nan, 0)).tolist() == [0, 0]
     np.testing.assert_allclose(screens().waypoint((0, 0), (-2, 0)), (-0.6, 0), atol=0.1)
