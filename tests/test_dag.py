@@ -123,7 +123,9 @@ def test_a_changed_setting_reruns_only_what_follows_it_and_repeats_no_trial(proj
 
 def test_a_users_sweep_is_a_file_and_its_names_stay_text(project):
     (project.root / "configs/sweeps/my sweep.yaml").write_text(
-        'title: <b>$\\frac$</b>\nseeds: [0, 1]\narms:\n  1: {}\n  "λ=<i>, $_$":\n    set: {rom: {warm_start: false}}\n',
+        'title: <b>$\\frac$</b>\nseeds: [0, 1]\narms:\n  1: {}\n  "λ=<i>, $_$":\n    set:\n'
+        "      rom: {warm_start: false, lag: 0, unfrozen: [0, 0], ppo: {learning_rate: 1e-2, discount: 0.98}}\n"
+        "      task: {rewards: {retracing: 0, collision: -0.01, near_edge: -0.002}}\n",  # as the paper's arms
         encoding="utf-8",
     )
     before = finished_trials(project)

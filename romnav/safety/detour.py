@@ -21,10 +21,8 @@ def next_waypoint(clearance: np.ndarray, at: np.ndarray, target: np.ndarray) -> 
     found[cells[0, 0], cells[0, 1]] = True
     while current < count:
         i, j = cells[current]
-        gap, enough = (
-            math.hypot((i + 0.5) * CELL - target[0], (j + 0.5) * CELL - target[1]),
-            min(BERTH, clearance[i, j]),
-        )
+        gap = math.hypot((i + 0.5) * CELL - target[0], (j + 0.5) * CELL - target[1])
+        enough = min(BERTH, clearance[i, j])  # from a tight spot, any move to more room will do
         if gap < least:
             best, least = current, gap
         for move in range(4 + 4 * (depth[current] % 2)):  # with diagonals every other time, the front is round
