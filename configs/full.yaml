@@ -1,4 +1,4 @@
-# The published figures and the shipped policies.
+# The published evaluations and sweeps. The shipped policies' records say how their training differed from this.
 profile: full
 root: ../..
 

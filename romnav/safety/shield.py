@@ -19,7 +19,7 @@ from romnav.safety.voxels import CELL, SIDE
 MOST_POINTS = 50_000_000
 FARTHEST = 1e9  # m; beyond it, a coordinate cannot tell cells apart
 FASTEST = 1e3  # m/s
-# Beside an obstacle, the walker can trip on a full turn with a full side-step. So |yaw rate| + cost·|left| is bounded.
+# Beside an obstacle, a walker can trip on a full turn with a full side-step. So |yaw rate| + cost·|left| is bounded.
 SURE_FOOTED, SIDE_STEP_COST = 1.27, 2.7  # rad/s, and rad/m
 
 
