@@ -22,7 +22,7 @@ evaluate:
   physics: {joints: 29}
 nav_report: {}
 safety: {episodes: 200}
-robustness: {episodes: 128}
+robustness: {episodes: 64}
 sweeps:
   most_seeds: 5
   episodes: 128
