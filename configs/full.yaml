@@ -30,4 +30,4 @@ sweeps:
     task: {episode_seconds: 45}
     rom: {imitation_share: 0.5, unfrozen: [0, 0], ppo: {iterations: 140, robots: 256}}
     kickstart: {ppo: {iterations: 16, robots: 96, learning_rate: 4e-4}}
-    evaluate: {physics: {joints: 12}}
+    evaluate: {physics: {joints: 12, timestep: 0.01}}

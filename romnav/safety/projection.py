@@ -18,7 +18,7 @@ RATE = 2 * ALPHA  # since h = √u, the constraint is ∇u·v ≥ −2α·u
 LAG = 0.5  # s: the walker's `stopping_lag`, with a margin
 SWAY = 0.1  # m of berth for each m/s: a faster G1 strides and sways further
 DRIFT = 0.15  # m/s by which the walker may miss its command: its `velocity_error`, with a margin
-ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. The body can do that in any direction.
+ESCAPE = 0.24  # m/s, the most that is asked to get out of an inflated obstacle. It is within the limits on every side.
 GRAZE = 0.02  # m that a straight move may cut into an inflated obstacle's grid of corners
 HOLD = 0.3  # s for which a command must not lead further in than that
 _FLAT = 1e-6
