@@ -124,6 +124,46 @@ sweeps:                     # each file in configs/sweeps/ is one
     kickstart: {ppo: {iterations: 3, robots: 48}}
     evaluate: {physics: {joints: 12, timestep: 0.01}}
 
+corridors:                  # the task of the teachers and students that step over hazards
+  corridors: 96             # for training, beside the walker's courses
+  courses_per_level: 8
+  building_share: 0.35      # of episodes, on those courses
+  fall_penalty: 3           # also for touching a hazard, or leaving the corridor
+  physics: {joints: 12, timestep: 0.005}
+  rewards:                  # per second; velocities are those that the planned footholds ask for
+    velocity: 0.8
+    fine_velocity: 0
+    velocity_error: -0.2
+    yaw_rate: 0.7
+    yaw_rate_error: -0.6
+    off_course: 0
+    missed_foothold: 0
+    alive: 6
+    swing_clearance: 0.9
+    stance_still: 0.5
+    stance_grounded: 0.2
+    foot_on_edge: -0.3
+    stumble: -0.8
+    tilt: -5
+    sway: -0.02
+    foot_tilt: -1
+    hip_twist: -0.1
+    upper_body: -1
+    feet_crossed: -0.3
+    overreach: -6
+    plunge: -0.3
+    crouch: -2
+    action_change: -0.02
+  foot_rewards:             # romnav/semantic/rewards.py defines the terms; the first two are the paper's
+    clearance: 1
+    early_descent: -2
+    off_path: -12
+    missed_target: -4
+    risk: -5
+    off_balance: -8
+    foot_yaw: -2
+    cadence: -0.05
+
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0
   driven: 12                # joints: the legs, or all 29

@@ -58,7 +58,7 @@ def test_the_right_step_is_the_left_step_in_a_mirror(seed, tick, driven):
     action, targets = rng.normal(size=driven), np.zeros((2, driven))
     for side, command in enumerate(np.array([(0.5, 0.2, 0.7), (0.5, -0.2, -0.7)])):
         observe_gait(seen[side], robots[side], gaits[side], ground[side], command)
-        apply_action(targets[side], gaits[side], action)
+        apply_action(targets[side], gaits[side], action, 1.0)
     np.testing.assert_allclose(*seen.view(np.float32).reshape(2, -1), atol=1e-5)
     np.testing.assert_allclose(targets[1], mirrored(targets[0]), atol=1e-9)
 

@@ -1,6 +1,7 @@
 """Rotations. Quaternions are wxyz and z is up; `_w` marks the world frame and `_b` the body's."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,22 @@ def gravity_in(quat: np.ndarray) -> tuple[float, float, float]:
     """The world's downward direction, in the frame whose orientation is `quat`."""
     w, x, y, z = quat[0], quat[1], quat[2], quat[3]
     return 2 * (w * y - x * z), -2 * (w * x + y * z), 2 * (x * x + y * y) - 1
+
+
+@helper
+def into_world(quat: np.ndarray, vector: Any) -> tuple[float, float, float]:
+    """A vector of the frame whose orientation is `quat`."""
+    w, x, y, z = quat[0], quat[1], quat[2], quat[3]
+    a, b, c = y * vector[2] - z * vector[1], z * vector[0] - x * vector[2], x * vector[1] - y * vector[0]
+    turned = w * a + y * c - z * b, w * b + z * a - x * c, w * c + x * b - y * a
+    return vector[0] + 2 * turned[0], vector[1] + 2 * turned[1], vector[2] + 2 * turned[2]
+
+
+@helper
+def turn_quat(turned: np.ndarray, quat: np.ndarray, yaw: float) -> None:
+    """Fill `turned` with an orientation that is turned about the world's z axis."""
+    turned[0], turned[3] = turn(quat[0], quat[3], yaw / 2)
+    turned[1], turned[2] = turn(quat[1], quat[2], yaw / 2)
 
 
 def yaw_quats(yaw: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from romnav.evaluate.peers import Embree, extra, link_matrix, poisson_matrix
 from romnav.evaluate.rooms import make_rooms
 from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
-from romnav.locomotion.env import WalkerEnv
+from romnav.locomotion.env import walker_env
 from romnav.locomotion.training_settings import WalkerRewards, WalkerTraining
 from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE
@@ -172,7 +172,7 @@ def _g1_step(periods: int = 10) -> Result:
         ppo=PpoSettings.model_construct(robots=ROBOTS),
         rewards=WalkerRewards(**dict.fromkeys(WalkerRewards.model_fields, 1.0)),
     )
-    env, walker = WalkerEnv(settings), load_walker(SHIPPED / "walker.safetensors")
+    env, walker = walker_env(settings), load_walker(SHIPPED / "walker.safetensors")
 
     def step() -> None:
         for _ in range(periods):

@@ -8,7 +8,7 @@ from romnav.core.seeds import generator
 from romnav.locomotion.courses import stair_course
 from romnav.locomotion.crossing import cross
 from romnav.locomotion.tracking import hold_commands
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import Locomotion
 from romnav.robot import g1
 from romnav.robot.settings import PhysicsSettings
 
@@ -17,13 +17,13 @@ SPEEDS = (0.5, 1.0)  # m/s
 STOP = 100  # control periods
 
 
-def evaluate_walker(walker: Walker, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
+def evaluate_walker(walker: Locomotion, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
     tracking = _track(walker, physics, trials, generator(seed, "tracking"))
     return {"episodes": trials, **climb_stairs(walker, physics, trials, seed, **flight), **tracking}
 
 
 def climb_stairs(
-    walker: Walker,
+    walker: Locomotion,
     physics: PhysicsSettings,
     trials: int,
     seed: int,
@@ -38,7 +38,7 @@ def climb_stairs(
     return {"up": crossed[:trials].mean(), "down": crossed[trials:].mean()}
 
 
-def _track(walker: Walker, physics: PhysicsSettings, trials: int, rng: np.random.Generator) -> dict[str, float]:
+def _track(walker: Locomotion, physics: PhysicsSettings, trials: int, rng: np.random.Generator) -> dict[str, float]:
     """Hold random commands, then stop. The lag is the distance that the robots coast, over their speed."""
     commands = rng.uniform(g1.COMMAND_LOW, g1.COMMAND_HIGH, (trials, 3))
     legs, velocities = hold_commands(walker, commands, physics, rng)

@@ -12,9 +12,10 @@ _NARROWEST = 16  # matrices with a shorter side are inputs, outputs or embedding
 
 
 class Muon(torch.optim.Adam):
-    def __init__(self, network: nn.Module, rate: float) -> None:
-        parameters = list(network.parameters())
-        self._matrices = [p for p in parameters if p.ndim == 2 and min(p.shape) >= _NARROWEST]
+    def __init__(self, network: nn.Module, rate: float, filters: bool = False) -> None:
+        """With `filters`, those of convolutions count as matrices, with a row for each output."""
+        parameters, ranks = list(network.parameters()), (2, 4) if filters else (2,)
+        self._matrices = [p for p in parameters if p.ndim in ranks and min(p.flatten(1).shape) >= _NARROWEST]
         others = [p for p in parameters if not any(p is matrix for matrix in self._matrices)]
         super().__init__([{"params": others}, {"params": self._matrices}], rate, betas=(0.9, 0.99), fused=True)
 
@@ -31,8 +32,9 @@ class Muon(torch.optim.Adam):
             self.state[matrix].setdefault("step", torch.zeros(()))  # Adam expects it of every state that it loads
             momentum.lerp_(matrix.grad, 0.1)
             # The scale gives the step about the size of Adam's, so that one rate serves both.
-            scale = 0.2 * max(matrix.shape) ** 0.5
-            matrix.add_(orthogonalised(matrix.grad.lerp(momentum, 0.9)), alpha=-self.param_groups[1]["lr"] * scale)
+            step = orthogonalised(matrix.grad.lerp(momentum, 0.9).flatten(1))
+            scale = 0.2 * max(step.shape) ** 0.5
+            matrix.add_(step.reshape(matrix.shape), alpha=-self.param_groups[1]["lr"] * scale)
             matrix.grad = None  # so that Adam passes over it
         super().step()
 

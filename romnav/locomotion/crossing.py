@@ -8,7 +8,7 @@ from romnav.core.jit import kernel
 from romnav.locomotion.courses import Course
 from romnav.locomotion.legs import Legs
 from romnav.locomotion.pilot import TICKS_PER_COMMAND, steer_along_lane
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import Locomotion
 from romnav.robot import g1
 from romnav.robot.physics import standing
 from romnav.robot.settings import PhysicsSettings
@@ -18,7 +18,7 @@ SLOWEST = 0.25  # m/s; a slower crossing fails
 
 
 def cross(
-    walker: Walker,
+    walker: Locomotion,
     courses: Sequence[Course],
     scenes: np.ndarray,
     directions: np.ndarray,
@@ -32,7 +32,7 @@ def cross(
     length, height = np.array([(course.length, course.height) for course in courses])[scenes].T
     gap = rng.uniform(0.8, 1.5, count)
     feet = np.stack([np.where(up, -gap, length + gap), rng.uniform(-0.2, 0.2, count), np.where(up, 0, height)], axis=1)
-    legs = Legs([course.shapes for course in courses], count, physics, rng, walker.driven)
+    legs = walker.legs([course.shapes for course in courses], count, physics, rng)
     legs.place(np.arange(count), scenes, standing(feet, np.pi * ~up + rng.uniform(-0.3, 0.3, count)))
 
     finish_x, finish_z = np.where(up, length + RUN_OUT, -RUN_OUT), np.where(up, height, 0) + g1.PELVIS_HEIGHT

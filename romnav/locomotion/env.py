@@ -1,6 +1,7 @@
 """The walker's training environment: cross a flight or roam a yard, following the pilot's commands."""
 
 import math
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
@@ -20,7 +21,6 @@ from romnav.observe.gait import GAIT, swing_side
 from romnav.robot import g1
 from romnav.robot.physics import Build, standing
 
-EPISODE_TICKS = 700
 LAG_LIMIT = 1.0  # m behind the commands. Without it, standing in front of steep stairs pays.
 PUSH_CHANCE = 0.004  # per tick
 PRIVILEGED = np.dtype(  # only the critic sees these
@@ -36,7 +36,6 @@ EPISODE = np.dtype([("ticks", "i8"), ("lag", "f8"), ("yaw_rate", "f8"), ("end", 
 # Falls are rare in a good walker, and teach the most. So a robot that falls may go back a little and try again.
 MOMENT = np.dtype([("robot", g1.STATE), ("gait", GAIT), ("pilot", PILOT), ("episode", EPISODE)], align=True)
 MOMENT_TICKS = 60  # between stored moments; a retry starts from the last but one
-RETRY_CHANCE = 0.75
 
 
 class End(IntEnum):
@@ -48,18 +47,25 @@ class End(IntEnum):
 
 
 class WalkerEnv:
-    def __init__(self, settings: WalkerTraining) -> None:
-        self.settings, count = settings, settings.ppo.robots
-        self.num_actions: int = settings.driven
-        self._rng = rng = generator(settings.seed, "walker")
-        self._teacher = Curriculum(count, settings.courses_per_level, rng)
-        self.curriculum = self._teacher.levels
-        scenes = [course.shapes for course in self._teacher.courses]
-        self.legs = Legs(scenes, count, settings.physics, rng, settings.driven)
+    episode_ticks, retry_chance = 700, 0.75
+
+    def __init__(
+        self,
+        legs: Legs,
+        teacher: Curriculum,
+        weights: Iterable[tuple[str, float]],
+        fall_penalty: float,
+        push_speed: float,
+        rng: np.random.Generator,
+    ) -> None:
+        """`legs` know the teacher's courses. `weights` are those of the reward's terms, in their order."""
+        self.legs, self._teacher, self._rng, count = legs, teacher, rng, len(legs.robots)
+        self._fall_penalty, self._push_speed = fall_penalty, push_speed
+        self.num_actions, self.curriculum = legs.driven, teacher.levels
         self.commands = np.zeros((count, 3))
         self._pilots, self._episodes = np.zeros(count, PILOT), np.zeros(count, EPISODE)
         self._moments = np.zeros((count, 2), MOMENT)
-        self._weights = np.array([weight for _, weight in settings.rewards], np.float32)
+        self._weights = dict(weights)
         self._streams = streams(rng, count)
         self._reset(np.arange(count))
         self._observations = self._observe()
@@ -68,27 +74,22 @@ class WalkerEnv:
         return self._observations
 
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
-        legs, count = self.legs, len(actions)
-        pushed = self._rng.random((count, 1)) < PUSH_CHANCE
-        legs.physics.push(pushed * self._rng.uniform(-1, 1, (count, 2)) * self.settings.push_speed)
-        legs.act(actions.numpy())
-        terms = np.empty(count, TERMS)
-        state = legs.robots, legs.gaits, legs.ground, legs.action_change
-        _judge(terms, self._episodes, self._pilots, self.commands, *state)
-
-        weighted = terms.view(np.float32).reshape(count, -1) * self._weights
+        count, log = len(actions), dict[str, np.ndarray]()
+        self.legs.physics.push(self._pushes())
+        self.legs.act(actions.numpy())
+        weighted = self._judge(log) * np.array([*self._weights.values()], np.float32)
         end, direction = self._episodes["end"].copy(), self._pilots["direction"]
         # Clipped at zero, so that ending an episode is never a relief.
-        rewards = weighted.sum(axis=1).clip(0) * g1.CONTROL_PERIOD - self.settings.fall_penalty * (end == End.FELL)
+        rewards = weighted.sum(axis=1).clip(0) * g1.CONTROL_PERIOD - self._fall_penalty * (end == End.FELL)
         ended = np.flatnonzero(end)
         means = weighted.mean(axis=0)[:, None]
-        log = {f"reward/{name}": mean for name, mean in zip(TERMS.names or (), means, strict=True)}
+        log |= {f"reward/{name}": mean for name, mean in zip(self._weights, means, strict=True)}
         for name, way in (("up", UP), ("down", DOWN), ("roam", ROAM)):
             log[f"falls/{name}"] = end[ended[direction[ended] == way]] == End.FELL
         log["lagged"] = end[ended] == End.LAGGED
         log["level/up"], log["level/down"] = self.curriculum[ended].T
-        retry = (end == End.FELL) & (self._rng.random(count) < RETRY_CHANCE)
-        self._remember(np.flatnonzero((self._episodes["ticks"] % MOMENT_TICKS == 0) & (end == End.NOT_YET)))
+        retry = (end == End.FELL) & (self._rng.random(count) < self.retry_chance)
+        self._remember(np.flatnonzero(self._memorable() & (end == End.NOT_YET)))
         if retry.any():
             self._go_back(np.flatnonzero(retry))
         if len(over := ended[~retry[ended]]):
@@ -98,20 +99,40 @@ class WalkerEnv:
         extras = {"time_outs": torch.from_numpy(end >= End.FINISHED), "log": log}
         return self._observations, torch.from_numpy(np.float32(rewards)), torch.from_numpy(end > 0), extras
 
+    def _pushes(self) -> np.ndarray:
+        pushed = self._rng.random((len(self.commands), 1)) < PUSH_CHANCE
+        return pushed * self._rng.uniform(-1, 1, (len(pushed), 2)) * self._push_speed
+
+    def _builds(self, which: np.ndarray) -> list[Build]:
+        return [_random_build(self._rng) for _ in which]
+
+    def _memorable(self) -> np.ndarray:
+        return self._episodes["ticks"] % MOMENT_TICKS == 0
+
+    def _look(self) -> dict[str, np.ndarray]:
+        return {"walker": self.legs.observe(self.commands)}
+
+    def _judge(self, log: dict[str, np.ndarray], commands: np.ndarray | None = None) -> np.ndarray:
+        """The reward's terms, [robots, terms], for following `commands` or the pilots'. It also ends episodes."""
+        legs, terms = self.legs, np.empty(len(self.commands), TERMS)
+        state = legs.robots, legs.gaits, legs.ground, legs.action_change
+        followed = self.commands if commands is None else commands
+        _judge(terms, self._episodes, self._pilots, followed, *state, self.episode_ticks)
+        return terms.view(np.float32).reshape(len(terms), -1)
+
     def _observe(self) -> TensorDict:
         legs, count = self.legs, len(self.commands)
         _command(self.commands, self._pilots, self._episodes, legs.robots, self._streams)
         privileged = np.empty(count, PRIVILEGED)
-        groups = {"walker": legs.observe(self.commands), "privileged": privileged.view(np.float32).reshape(count, -1)}
+        groups = self._look() | {"privileged": privileged.view(np.float32).reshape(count, -1)}
         _reveal(privileged, legs.robots, legs.gaits, self._episodes)
         return TensorDict({name: torch.from_numpy(group) for name, group in groups.items()}, [count])
 
     def _reset(self, which: np.ndarray) -> None:
-        rng = self._rng
         self._episodes[which], self._pilots[which] = 0, 0
         starts = [self._teacher.assign(robot, self._pilots[robot]) for robot in which]
         scenes, feet, yaw = map(np.array, zip(*starts, strict=True))
-        self.legs.place(which, scenes, standing(feet, yaw), builds=[_random_build(rng) for _ in which])
+        self.legs.place(which, scenes, standing(feet, yaw), builds=self._builds(which))
         for _ in range(2):  # both moments
             self._remember(which)
 
@@ -124,8 +145,14 @@ class WalkerEnv:
     def _go_back(self, which: np.ndarray) -> None:
         self._moments[which, 1] = moments = self._moments[which, 0]
         self._pilots[which], self._episodes[which] = moments["pilot"], moments["episode"]
-        builds = [_random_build(self._rng) for _ in which]
-        self.legs.place(which, self.legs.scene[which], moments["robot"], moments["gait"], builds)
+        self.legs.place(which, self.legs.scene[which], moments["robot"], moments["gait"], self._builds(which))
+
+
+def walker_env(settings: WalkerTraining) -> WalkerEnv:
+    rng, count = generator(settings.seed, "walker"), settings.ppo.robots
+    teacher = Curriculum(count, settings.courses_per_level, rng)
+    legs = Legs([course.shapes for course in teacher.courses], count, settings.physics, rng, settings.driven)
+    return WalkerEnv(legs, teacher, settings.rewards, settings.fall_penalty, settings.push_speed, rng)
 
 
 def _random_build(rng: np.random.Generator) -> Build:
@@ -148,14 +175,14 @@ def _command(
 
 
 @helper
-def _ending(episode: Any, pilot: Any, robot: Any) -> End:
+def _ending(episode: Any, pilot: Any, robot: Any, most_ticks: int) -> End:
     if g1.has_fallen(robot):
         return End.FELL
     if pilot.direction != ROAM and episode.lag > LAG_LIMIT:
         return End.LAGGED
     if has_finished(pilot, robot):
         return End.FINISHED
-    return End.TIMED_OUT if episode.ticks >= EPISODE_TICKS else End.NOT_YET
+    return End.TIMED_OUT if episode.ticks >= most_ticks else End.NOT_YET
 
 
 @kernel
@@ -168,6 +195,7 @@ def _judge(
     gaits: np.ndarray,
     ground: np.ndarray,
     action_change: np.ndarray,
+    most_ticks: int,
 ) -> None:
     for i in range(len(robots)):
         episode, robot = episodes[i], robots[i]
@@ -176,7 +204,7 @@ def _judge(
         behind = 0.0 if robot.collided else velocity_error(robot, gaits[i], ground[i, SHARP], commands[i])[0]
         episode.lag += (behind - episode.lag / 3.0) * g1.CONTROL_PERIOD  # forgets over 3 s
         episode.ticks += 1
-        episode.end = _ending(episode, pilots[i], robot).value
+        episode.end = _ending(episode, pilots[i], robot, most_ticks).value
 
 
 @kernel

@@ -53,7 +53,7 @@ class Legs:
         """Actions are for the first `driven` joints. The others' motors hold them at rest."""
         if driven > physics.joints:
             raise RomnavError(f"a walker that drives {driven} joints cannot run on the {physics.joints}-joint model")
-        self._noise = np.zeros(1, observation(driven))
+        self.driven, self._noise = driven, np.zeros(1, observation(driven))
         self._noise[list(NOISE)] = tuple(NOISE.values())
         self.physics = Physics(scenes, count, physics)
         self.robots = self.physics.robots
@@ -190,7 +190,7 @@ def _observe(
 @kernel
 def _act(which: np.ndarray, targets: np.ndarray, gaits: np.ndarray, actions: np.ndarray, change: np.ndarray) -> None:
     for row, i in enumerate(which):
-        change[i] = apply_action(targets[i], gaits[i], actions[row])
+        change[i] = apply_action(targets[i], gaits[i], actions[row], 1.0)
 
 
 @kernel

@@ -6,7 +6,7 @@ from romnav.core.frames import turn, yaw_of
 from romnav.core.jit import kernel
 from romnav.locomotion.courses import yard
 from romnav.locomotion.legs import Legs
-from romnav.locomotion.walker import CORRECTS, Walker, command_terms
+from romnav.locomotion.walker import CORRECTS, Locomotion, Walker, command_terms
 from romnav.observe.gait import STEP_TICKS
 from romnav.robot import g1
 from romnav.robot.physics import standing
@@ -17,11 +17,11 @@ ROUNDS, ROBOTS = 3, 96  # of a calibration
 
 
 def hold_commands(
-    walker: Walker, commands: np.ndarray, physics: PhysicsSettings, rng: np.random.Generator
+    walker: Locomotion, commands: np.ndarray, physics: PhysicsSettings, rng: np.random.Generator
 ) -> tuple[Legs, np.ndarray]:
     """The robots, still walking; and their mean velocities over each stride, [STRIDES, robots, 3], free of its sway."""
     count, velocities = len(commands), []
-    legs = Legs([yard(rng, obstacles=0).shapes], count, physics, rng, walker.driven)
+    legs = walker.legs([yard(rng, obstacles=0).shapes], count, physics, rng)
     legs.place(np.arange(count), np.zeros(count, int), standing(np.zeros((count, 3)), np.zeros(count)))
     for _ in range(SETTLE + STRIDES * 2 * STEP_TICKS):
         legs.walk(walker, commands)

@@ -12,7 +12,7 @@ from romnav.learn.curves import Log, Row
 from romnav.learn.loop import ppo_arguments, train
 from romnav.learn.optimiser import Muon
 from romnav.learn.tempered import TemperedPPO
-from romnav.locomotion.env import WalkerEnv
+from romnav.locomotion.env import walker_env
 from romnav.locomotion.tracking import calibrate
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.locomotion.walker import Walker, walker_actor
@@ -20,7 +20,7 @@ from romnav.locomotion.walker import Walker, walker_actor
 
 def train_walker(settings: WalkerTraining, out: Path, checkpoint: Checkpoint, log: Log) -> list[Row]:
     torch.manual_seed(settings.seed)
-    env = WalkerEnv(settings)
+    env = walker_env(settings)
     groups = {"critic": ["walker", "privileged"]}
     critic = MLPModel(env.get_observations(), groups, "critic", 1, settings.hidden, obs_normalization=True)
     ppo = TemperedPPO(walker_actor(settings.hidden, settings.driven), critic, **ppo_arguments(env, settings.ppo))

@@ -1,7 +1,8 @@
 """The walker's network and file."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -10,8 +11,10 @@ from tensordict import TensorDict
 
 from romnav.core.errors import RomnavError
 from romnav.learn.weights import read_weights, write_weights
+from romnav.locomotion.legs import Legs
 from romnav.observe.gait import STEP_TICKS, observation
 from romnav.robot import g1
+from romnav.robot.settings import PhysicsSettings
 
 CORRECTS = np.repeat([[1, 0, 0], [0, 1, 1]], 3, axis=0)  # the axes that each of `command_terms` may change
 _UNDERFOOT = np.s_[:7]  # the heights from 0.3 m behind the pelvis to 0.3 m ahead
@@ -49,11 +52,19 @@ def command_terms(commands: np.ndarray) -> np.ndarray:
     return np.stack([forward, forward * abs(forward), turn**2, left, forward * turn, turn], axis=1)
 
 
+class Locomotion(Protocol):
+    """Anything that walks as it is told: the walker, and the teachers and students that follow it."""
+
+    def __call__(self, observations: np.ndarray, /) -> np.ndarray: ...
+
+    def legs(self, scenes: Sequence[np.ndarray], count: int, physics: PhysicsSettings, rng: Any, /) -> Legs: ...
+
+
 class Walker:
     """A frozen walker: observations in, mean actions out. Its network is told the command plus a correction."""
 
     def __init__(self, actor: MLPModel, hidden: list[int], corrections: np.ndarray | None = None) -> None:
-        self.driven, self._actor, self._hidden = actor.mlp[-1].out_features, actor.eval().requires_grad_(False), hidden
+        self.driven, self.actor, self._hidden = actor.mlp[-1].out_features, actor.eval().requires_grad_(False), hidden
         self.corrections = np.zeros(CORRECTS.shape) if corrections is None else corrections
         self._seen = observation(self.driven)
 
@@ -62,11 +73,14 @@ class Walker:
         seen = told.view(self._seen)[:, 0]
         level = np.interp(np.ptp(seen["around"][:, 1, _UNDERFOOT], axis=1), _UNEVEN, (1, 0))
         seen["command"] += level[:, None] * (command_terms(seen["command"]) @ self.corrections)
-        return self._actor.mlp(self._actor.obs_normalizer(torch.from_numpy(told))).numpy()
+        return self.actor.mlp(self.actor.obs_normalizer(torch.from_numpy(told))).numpy()
+
+    def legs(self, scenes: Sequence[np.ndarray], count: int, physics: PhysicsSettings, rng: np.random.Generator) -> Legs:
+        return Legs(scenes, count, physics, rng, self.driven)
 
     def save(self, path: Path) -> None:
         facts = {"hidden": self._hidden, "corrections": self.corrections.tolist(), "spec": _spec(self.driven)}
-        write_weights(path, "a walker", self._actor, **facts)
+        write_weights(path, "a walker", self.actor, **facts)
 
 
 def load_walker(path: Path) -> Walker:

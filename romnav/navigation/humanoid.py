@@ -7,8 +7,7 @@ import numpy as np
 from romnav.core.frames import yaw_of
 from romnav.core.jit import kernel
 from romnav.locomotion.gaits import GaitLibrary
-from romnav.locomotion.legs import Legs
-from romnav.locomotion.walker import Walker
+from romnav.locomotion.walker import Locomotion
 from romnav.navigation.body import POSE, record_motion
 from romnav.observe.gait import GAIT
 from romnav.observe.state import PERIOD
@@ -28,13 +27,13 @@ class Humanoid:
         atlas: Atlas,
         count: int,
         rng: np.random.Generator,
-        walker: Walker,
+        walker: Locomotion,
         physics: PhysicsSettings,
         library: GaitLibrary | None = None,
     ) -> None:
         """With a `library`, robots that start on or near a flight are in mid-stride."""
         self.poses = np.zeros(count, POSE)
-        self.legs = Legs([scene.shapes for scene in atlas.scenes], count, physics, rng, walker.driven)
+        self.legs = walker.legs([scene.shapes for scene in atlas.scenes], count, physics, rng)
         self.watch: Callable[[np.ndarray], None] = lambda robots: None  # called after every control period
         self._atlas, self._walker, self._library, self._rng = atlas, walker, library, rng
 

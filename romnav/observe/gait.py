@@ -27,7 +27,7 @@ ALONG_FOOT = np.array([-0.12, -0.04, 0.04, 0.12, 0.18, 0.25, 0.33, 0.42])
 
 GAIT = np.dtype(
     [
-        ("tick", "i8"),  # of 2 · STEP_TICKS
+        ("tick", "f8"),  # of 2 · STEP_TICKS; whole, unless the policy varies its cadence
         ("stepping", "?"),
         ("idle_ticks", "i8"),  # since the last command to move
         ("yaw_rate", "f8"),  # that the hips twist for
@@ -65,7 +65,7 @@ def observation(driven: int) -> np.dtype:
 @helper
 def swing_side(gait: Any) -> int:
     """0 while the left leg swings, 1 for the right."""
-    return gait.tick // STEP_TICKS
+    return int(gait.tick >= STEP_TICKS)
 
 
 @helper
@@ -151,8 +151,8 @@ def observe_gait(seen: Any, robot: Any, gait: Any, ground: Any, command: np.ndar
 
 
 @helper
-def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
-    """Fill the driven joints' `targets`, advance the clock, and return the squared change of action."""
+def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray, rate: float) -> float:
+    """Fill the driven joints' `targets`, advance the clock by `rate` ticks, and return the action's squared change."""
     side = swing_side(gait)
     lift = math.sin(math.pi * swing_progress(gait))
     change = 0.0
@@ -166,5 +166,6 @@ def apply_action(targets: np.ndarray, gait: Any, action: np.ndarray) -> float:
     twist = gait.stepping * gait.yaw_rate * g1.CONTROL_PERIOD * (gait.tick % STEP_TICKS + 0.5 - STEP_TICKS / 2)
     targets[_HIP_YAW[side]] += twist
     targets[_HIP_YAW[1 - side]] -= twist
-    gait.tick = (gait.tick + 1) % (2 * STEP_TICKS)
+    touchdown = (side + 1) * STEP_TICKS  # every step starts on a whole tick
+    gait.tick = gait.tick + rate if gait.tick + 1.5 * rate < touchdown else touchdown % (2 * STEP_TICKS)
     return change

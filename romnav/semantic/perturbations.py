@@ -1,0 +1,44 @@
+"""What is done to a robot's body, in proportion to a scale at which 1 is the paper's 1×."""
+
+import numpy as np
+
+from romnav.robot import g1
+from romnav.robot.physics import Build
+
+FRICTION, GAIN, PAYLOAD, IMBALANCE, LATENCY = (0.4, 1.0), 0.15, 2.0, 0.015, 0.01  # the last three in kg, m and s
+PUSH, PUSH_INTERVAL = 0.8, (3.0, 7.0)  # m/s and s
+FORCE, MASS = 8.0, 33.3  # N of a steady, level force; kg
+
+
+def perturbed_build(scale: float, rng: np.random.Generator) -> Build:
+    gain, payload, imbalance = scale * rng.uniform(-1, 1, 3) * (GAIN, PAYLOAD, IMBALANCE)
+    return Build(rng.uniform(*FRICTION) ** scale, payload, 1 + gain, imbalance, scale * LATENCY * rng.random() ** 2)
+
+
+def sensor_noise(scale: np.ndarray | float) -> np.ndarray | float:
+    """The factor on the noise of the IMU and the joints, which never have none."""
+    return (1 + scale) / 2
+
+
+class Shoves:
+    """Pushes, and a steady force that changes with each."""
+
+    def __init__(self, count: int, rng: np.random.Generator) -> None:
+        self._rng, self._wait, self._steady = rng, np.zeros(count), np.zeros((count, 2))
+        self.renew(np.arange(count))
+
+    def renew(self, which: np.ndarray) -> None:
+        self._wait[which] = self._rng.uniform(*PUSH_INTERVAL, len(which))
+        self._steady[which] = self._any_way(len(which)) * FORCE / MASS * g1.CONTROL_PERIOD
+
+    def next(self, scales: np.ndarray) -> np.ndarray:
+        """The planar velocity that each robot gains in this control period."""
+        self._wait -= g1.CONTROL_PERIOD
+        gained, pushed = self._steady.copy(), np.flatnonzero(self._wait <= 0)
+        gained[pushed] += PUSH * self._any_way(len(pushed))
+        self.renew(pushed)
+        return gained * scales[:, None]
+
+    def _any_way(self, count: int) -> np.ndarray:
+        size, angle = self._rng.random(count), self._rng.uniform(-np.pi, np.pi, count)
+        return np.stack([size * np.cos(angle), size * np.sin(angle)], axis=1)

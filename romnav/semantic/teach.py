@@ -1,0 +1,47 @@
+"""Train a teacher with PPO. The AME policy, the semantic teacher and the robust teacher differ only in settings."""
+
+import numpy as np
+import torch
+
+from romnav.core.seeds import generator
+from romnav.learn.checkpoint import Checkpoint
+from romnav.learn.curves import Log, Row
+from romnav.learn.loop import ppo_arguments, train
+from romnav.learn.optimiser import Muon
+from romnav.learn.tempered import TemperedPPO
+from romnav.locomotion.walker import Walker
+from romnav.semantic.env import CorridorEnv
+from romnav.semantic.network import Actor
+from romnav.semantic.policy import Teacher
+from romnav.semantic.settings import CorridorTask, TeacherTraining
+
+HIDDEN = [384, 192]
+RAMP = 0.5  # of a run, over which perturbations grow
+
+
+def from_walker(walker: Walker, seed: int) -> Teacher:
+    torch.manual_seed(seed)
+    actor = Actor(HIDDEN, semantic=False)
+    actor.take_over(walker)
+    return Teacher(actor)
+
+
+def teach(
+    teacher: Teacher, task: CorridorTask, settings: TeacherTraining, checkpoint: Checkpoint, log: Log
+) -> list[Row]:
+    """Train `teacher` in place."""
+    torch.manual_seed(settings.seed)
+    if settings.semantic:
+        teacher.actor.add_semantics()
+    rng = generator(settings.seed, "teacher")
+    env = CorridorEnv(task, settings.ppo.robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
+    ppo = TemperedPPO(teacher.actor, teacher.critic, **ppo_arguments(env, settings.ppo))
+    ppo.optimizer, ppo.knee = Muon(teacher, settings.ppo.learning_rate), 4.0
+
+    def schedule(done: float) -> None:
+        env.perturbation = float(np.interp(done, [0, RAMP], settings.perturbation))
+        ppo.desired_kl = float(np.interp(done, [0.4, 1], settings.step_kl))
+
+    curves = train(ppo, env, settings.ppo, schedule, checkpoint, log)
+    teacher.eval()
+    return curves

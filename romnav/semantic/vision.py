@@ -1,0 +1,100 @@
+"""A student's two networks of sight: hazards in a colour image, and a survey from the memory."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from romnav.core.errors import RomnavError
+from romnav.learn.precision import HAS_BFLOAT16
+from romnav.observe.ground_memory import LAYERS
+from romnav.observe.survey import HEIGHT_LIMIT
+
+WIDTH, BACKBONE_FEATURES, PATCH = 32, 384, 14
+PRECISION = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
+_IMAGENET = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]  # DINOv2's mean and deviation
+_LAYER_SCALES = torch.tensor([1.0, 4.0, 15.0, 1.0, 2.0, 1.0])[:, None, None]
+
+
+def as_planes(images: np.ndarray) -> torch.Tensor:
+    """[N, rows, columns, channels] as torch wants it, without a copy."""
+    return torch.from_numpy(images).permute(0, 3, 1, 2)
+
+
+@cache
+def load_backbone(source: str, blocks: int) -> Callable[[torch.Tensor], torch.Tensor]:
+    """The first blocks of a frozen DINOv2-S, from the hub or a folder: uint8 images in, a plane for each feature out."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from transformers import Dinov2Model, logging
+
+    logging.set_verbosity_error()  # it would list the weights of the blocks that are left out
+    logging.disable_progress_bar()
+    try:
+        model = Dinov2Model.from_pretrained(source, num_hidden_layers=blocks, dtype=PRECISION, use_safetensors=True)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise RomnavError(f"cannot load DINOv2 from {source!r}: {error}") from None
+    if model.config.hidden_size != BACKBONE_FEATURES:
+        raise RomnavError(f"{source!r} has {model.config.hidden_size} features, and DINOv2-S has {BACKBONE_FEATURES}")
+
+    @torch.no_grad()
+    def features(images: torch.Tensor) -> torch.Tensor:
+        tokens = model(((images / 255 - _IMAGENET[0]) / _IMAGENET[1]).to(PRECISION)).last_hidden_state[:, 1:]
+        return tokens.unflatten(1, (images.shape[2] // PATCH, -1)).permute(0, 3, 1, 2)
+
+    return features
+
+
+class Hourglass(nn.Module):
+    """A U-Net that works at a half and a quarter of the image's size."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.stem = nn.Conv2d(inputs, WIDTH, 4, stride=2, padding=1)
+        self.down, self.up = nn.Conv2d(WIDTH, 2 * WIDTH, 3, stride=2, padding=1), nn.Conv2d(2 * WIDTH, WIDTH, 1)
+        self.fine = nn.ModuleList(nn.Conv2d(WIDTH, WIDTH, 3, padding=1) for _ in range(2))
+        self.coarse = nn.ModuleList(nn.Conv2d(2 * WIDTH, 2 * WIDTH, 3, padding=gap, dilation=gap) for gap in (1, 2))
+        self.last = nn.ReLU()  # a module, so that Grad-CAM can watch it
+        self.head = nn.Conv2d(WIDTH, 4 * outputs, 3, padding=1)
+
+    def forward(self, planes: torch.Tensor, context: torch.Tensor | None = None) -> torch.Tensor:
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            fine = self.stem(planes).relu_()
+            fine = fine + self.fine[0](fine).relu_()
+            coarse = self.down(fine)
+            coarse = (coarse if context is None else coarse + functional.interpolate(context, coarse.shape[2:])).relu_()
+            for layer in self.coarse:
+                coarse = coarse + layer(coarse).relu_()
+            fine = self.last(self.fine[1](fine + functional.interpolate(self.up(coarse), fine.shape[2:])))
+            return functional.pixel_shuffle(self.head(fine).float(), 2)
+
+
+class Spotter(nn.Module):
+    """The logit that each pixel of a colour image shows a hazard."""
+
+    def __init__(self, with_backbone: bool) -> None:
+        super().__init__()
+        self.hourglass = Hourglass(4, 1)
+        self.context = nn.Conv2d(BACKBONE_FEATURES, 2 * WIDTH, 1) if with_backbone else None
+
+    def forward(self, images: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
+        light = (images + 8.0).log_()  # a stain multiplies the floor's colour, so here it adds
+        planes = torch.cat([4 * (light - light.mean((2, 3), keepdim=True)), light[:, 1:2] - 4.8], dim=1)
+        context = self.context(0.2 * features.float()).to(PRECISION) if self.context else None
+        return self.hourglass(planes.contiguous(memory_format=torch.channels_last), context)[:, 0] - 3
+
+
+class Surveyor(nn.Module):
+    """From what the memory recalls, to heights and the logits of hazards: it sharpens, and fills what was hidden."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hourglass = Hourglass(len(LAYERS), 3)
+
+    def forward(self, recalled: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        kept, added, hazard = self.hourglass(recalled * _LAYER_SCALES).unbind(1)
+        heights = (kept + 1).sigmoid() * recalled[:, LAYERS.index("height")] + 0.03 * added.clamp(-5, 5).sinh()
+        return heights + (heights.clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT) - heights).detach(), hazard - 3
