@@ -185,13 +185,14 @@ stages:
       romnav/navigation/body.py, romnav/navigation/critic.py, romnav/navigation/env.py,
       romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
       romnav/navigation/kickstart.py, romnav/navigation/policy.py, romnav/navigation/rewards.py,
-      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/task.py, romnav/observe,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot,
-      romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
-      romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py, romnav/world/atlas.py,
-      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
-      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
-      romnav/world/wavefront.py,
+      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/task.py,
+      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
+      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/kickstart/policy.safetensors
@@ -219,15 +220,17 @@ stages:
       romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
       romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
       romnav/navigation/policy.py, romnav/navigation/rom.py, romnav/navigation/settings.py,
-      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot, romnav/safety, romnav/sensors/caster.py,
-      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
-      romnav/stages/evaluate.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
-      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot,
+      romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/evaluate.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/evaluate/episodes
@@ -258,17 +261,17 @@ stages:
       romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/body.py,
-      romnav/navigation/humanoid.py, romnav/observe/foothold.py, romnav/observe/gait.py,
-      romnav/observe/state.py, romnav/observe/trail.py, romnav/report/floor_plan.py, romnav/report/g1_mesh.py,
+      romnav/navigation/humanoid.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/report/film.py, romnav/report/floor_plan.py, romnav/report/g1_mesh.py,
       romnav/report/page.py, romnav/report/plots.py, romnav/report/scenery.py, romnav/report/settings.py,
-      romnav/report/table.py, romnav/report/video.py, romnav/robot, romnav/sensors/caster.py,
-      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/nav_report.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/store.py, romnav/world/wavefront.py, romnav/world/tiles/building.py,
+      romnav/report/table.py, romnav/report/templates, romnav/report/video.py, romnav/robot,
+      romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/nav_report.py,
+      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
       romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
       romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/report/templates,
+      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/nav_report/index.html
@@ -300,16 +303,17 @@ stages:
       romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
       romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
       romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
-      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/perception/ways.py, romnav/report/rooms.py, romnav/report/table.py,
-      romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
-      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
-      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
-      romnav/world/wavefront.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/report/rooms.py,
+      romnav/report/table.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
+      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py,
+      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
+      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/safety/episodes
@@ -337,7 +341,8 @@ stages:
       romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
       romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
       romnav/navigation/policy.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
-      romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/navigation/task.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py,
+      romnav/observe/state.py, romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py,
       romnav/perception/ways.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
       romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/robustness.py,
       romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
@@ -372,10 +377,12 @@ stages:
       romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation,
-      romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
+      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
       romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
       romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/stage.py,
-      romnav/stages/sweeps.py, romnav/sweeps, romnav/world/atlas.py, romnav/world/flights.py,
+      romnav/stages/sweeps.py, romnav/sweeps/chain.py, romnav/sweeps/conduct.py, romnav/sweeps/definition.py,
+      romnav/sweeps/navigation.py, romnav/sweeps/summary.py, romnav/world/atlas.py, romnav/world/flights.py,
       romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
       romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
       romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
@@ -407,3 +414,249 @@ stages:
       - data/${profile}/report/metrics.json: {cache: false}
     plots:
       - data/${profile}/report/sweeps.png: {cache: false}
+
+  ame:
+    desc: Teach the walker four terrains, with attention over an elevation map
+    wdir: ${root}
+    cmd: ${stage} ame --profile ${profile}
+    params:
+      - params.yaml: [corridors, ame]
+      - configs/${profile}.yaml: [corridors, ame]
+    deps: [
+      "data/${profile}/walker/walker.safetensors",
+      romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
+      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
+      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
+      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
+      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
+      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
+      romnav/stages/ame.py, romnav/stages/stage.py, romnav/stages/teaching.py, romnav/world/corridors.py,
+      romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py, romnav/world/passage.py,
+      romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/ame/teacher.safetensors
+      - data/${profile}/ame/record.json: {cache: false}
+    metrics:
+      - data/${profile}/ame/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/ame/curves.csv: {x: samples, y: success/all, cache: false}
+
+  semantic_teacher:
+    desc: Add the semantic branch, and the hazards
+    wdir: ${root}
+    cmd: ${stage} semantic_teacher --profile ${profile}
+    params:
+      - params.yaml: [corridors, semantic_teacher]
+      - configs/${profile}.yaml: [corridors, semantic_teacher]
+    deps: [
+      "data/${profile}/ame/teacher.safetensors", "romnav/policies/semantic_teacher.safetensors",
+      romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
+      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
+      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
+      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
+      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
+      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
+      romnav/stages/semantic_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py,
+      romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/semantic_teacher/teacher.safetensors
+      - data/${profile}/semantic_teacher/record.json: {cache: false}
+    metrics:
+      - data/${profile}/semantic_teacher/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/semantic_teacher/curves.csv: {x: samples, y: success/all, cache: false}
+
+  robust_teacher:
+    desc: Train on under growing perturbations
+    wdir: ${root}
+    cmd: ${stage} robust_teacher --profile ${profile}
+    params:
+      - params.yaml: [corridors, robust_teacher]
+      - configs/${profile}.yaml: [corridors, robust_teacher]
+    deps: [
+      "data/${profile}/semantic_teacher/teacher.safetensors",
+      romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
+      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
+      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
+      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
+      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
+      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
+      romnav/stages/robust_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py,
+      romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/robust_teacher/teacher.safetensors
+      - data/${profile}/robust_teacher/record.json: {cache: false}
+    metrics:
+      - data/${profile}/robust_teacher/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/robust_teacher/curves.csv: {x: samples, y: success/all, cache: false}
+
+  students:
+    desc: Distil the students
+    wdir: ${root}
+    cmd: ${stage} students --profile ${profile}
+    params:
+      - params.yaml: [corridors, students]
+      - configs/${profile}.yaml: [corridors, students]
+    deps: [
+      "data/${profile}/robust_teacher/teacher.safetensors", "romnav/policies/student.safetensors",
+      "romnav/policies/elevation.safetensors",
+      romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/loop.py,
+      romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/replay.py, romnav/learn/settings.py,
+      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/curriculum.py,
+      romnav/locomotion/env.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
+      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py,
+      romnav/observe/ground_memory.py, romnav/observe/levelling.py, romnav/observe/odometry.py,
+      romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py,
+      romnav/observe/waist.py, romnav/robot, romnav/semantic/distil.py, romnav/semantic/env.py,
+      romnav/semantic/legs.py, romnav/semantic/network.py, romnav/semantic/perturbations.py,
+      romnav/semantic/policy.py, romnav/semantic/proprioception.py, romnav/semantic/rewards.py,
+      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
+      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
+      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/stage.py,
+      romnav/stages/students.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py,
+      romnav/world/hazards.py, romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+    ]
+    outs:
+      - data/${profile}/students/student.safetensors
+      - data/${profile}/students/elevation.safetensors
+      - data/${profile}/students/true_maps.safetensors
+      - data/${profile}/students/record.json: {cache: false}
+    metrics:
+      - data/${profile}/students/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/students/curves.csv: {x: samples, y: loss/actions, template: scatter, cache: false}
+
+  hazards:
+    desc: Run the hazard benchmark
+    wdir: ${root}
+    cmd: ${stage} hazards --profile ${profile}
+    params:
+      - params.yaml: [hazards]
+      - configs/${profile}.yaml: [hazards]
+    deps: [
+      "data/${profile}/walker/walker.safetensors", "data/${profile}/robust_teacher/teacher.safetensors",
+      "data/${profile}/students/student.safetensors", "data/${profile}/students/elevation.safetensors",
+      "data/${profile}/students/true_maps.safetensors",
+      romnav/core, romnav/evaluate/hazard_arms.py, romnav/evaluate/hazards.py, romnav/evaluate/settings.py,
+      romnav/evaluate/statistics.py, romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/ground_memory.py,
+      romnav/observe/levelling.py, romnav/observe/odometry.py, romnav/observe/steppability.py,
+      romnav/observe/survey.py, romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot,
+      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/student.py,
+      romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py,
+      romnav/sensors/fan.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
+      romnav/stages/hazards.py, romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py,
+      romnav/world/passage.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/hazards/episodes
+      - data/${profile}/hazards/record.json: {cache: false}
+    metrics:
+      - data/${profile}/hazards/metrics.json: {cache: false}
+
+  hazard_sweeps:
+    desc: Run the sweeps in configs/hazard_sweeps
+    wdir: ${root}
+    cmd: ${stage} hazard_sweeps --profile ${profile}
+    params:
+      - params.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps]
+      - configs/${profile}.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps]
+    deps: [
+      "data/${profile}/semantic_teacher/teacher.safetensors",
+      "data/${profile}/robust_teacher/teacher.safetensors",
+      romnav/core, romnav/evaluate/hazards.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
+      romnav/learn/aimed.py, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/loop.py,
+      romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/replay.py, romnav/learn/settings.py,
+      romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py,
+      romnav/locomotion/walker.py, romnav/observe/foothold.py, romnav/observe/footsteps.py,
+      romnav/observe/gait.py, romnav/observe/ground_memory.py, romnav/observe/levelling.py,
+      romnav/observe/odometry.py, romnav/observe/steppability.py, romnav/observe/survey.py,
+      romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot, romnav/runs, romnav/semantic,
+      romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/looks.py,
+      romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazard_sweeps.py, romnav/stages/stage.py,
+      romnav/sweeps/chain.py, romnav/sweeps/conduct.py, romnav/sweeps/definition.py, romnav/sweeps/hazards.py,
+      romnav/sweeps/summary.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/wavefront.py,
+      configs/hazard_sweeps,
+    ]
+    outs:
+      - data/${profile}/hazard_sweeps/record.json: {cache: false}
+    metrics:
+      - data/${profile}/hazard_sweeps/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/hazard_sweeps/curves.csv: {x: samples, y: success/all, template: scatter, cache: false}
+
+  hazard_report:
+    desc: Put the hazard benchmark and its sweeps on one page
+    wdir: ${root}
+    cmd: ${stage} hazard_report --profile ${profile}
+    params:
+      - params.yaml: [hazards, hazard_report]
+      - configs/${profile}.yaml: [hazards, hazard_report]
+    deps: [
+      "data/${profile}/hazards/metrics.json", "data/${profile}/hazard_sweeps/metrics.json",
+      "data/${profile}/hazard_sweeps/curves.csv", "data/${profile}/students/student.safetensors",
+      "data/${profile}/students/elevation.safetensors",
+      romnav/core, romnav/evaluate/hazards.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py,
+      romnav/locomotion/walker.py, romnav/observe/foothold.py, romnav/observe/footsteps.py,
+      romnav/observe/gait.py, romnav/observe/ground_memory.py, romnav/observe/levelling.py,
+      romnav/observe/odometry.py, romnav/observe/steppability.py, romnav/observe/survey.py,
+      romnav/observe/terrain.py, romnav/observe/waist.py, romnav/report/film.py, romnav/report/g1_mesh.py,
+      romnav/report/hazard_pictures.py, romnav/report/hazard_table.py, romnav/report/hazard_video.py,
+      romnav/report/page.py, romnav/report/scenery.py, romnav/report/settings.py, romnav/report/sweep_plots.py,
+      romnav/report/table.py, romnav/report/templates, romnav/robot, romnav/semantic/env.py,
+      romnav/semantic/legs.py, romnav/semantic/network.py, romnav/semantic/perturbations.py,
+      romnav/semantic/policy.py, romnav/semantic/proprioception.py, romnav/semantic/rewards.py,
+      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
+      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
+      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazard_report.py,
+      romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/elevation_map.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py,
+      romnav/world/passage.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/hazard_report/index.html
+      - data/${profile}/hazard_report/video.mp4
+      - data/${profile}/hazard_report/record.json: {cache: false}
+    metrics:
+      - data/${profile}/hazard_report/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/hazard_report/layers.png: {cache: false}
+      - data/${profile}/hazard_report/attention.png: {cache: false}
+      - data/${profile}/hazard_report/sweeps.png: {cache: false}

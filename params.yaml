@@ -128,6 +128,7 @@ corridors:                  # the task of the teachers and students that step ov
   corridors: 96             # for training, beside the walker's courses
   courses_per_level: 8
   building_share: 0.35      # of episodes, on those courses
+  walker_trials: 32         # of the walker's benchmark, which each teacher takes
   fall_penalty: 3           # also for touching a hazard, or leaving the corridor
   physics: {joints: 12, timestep: 0.005}
   rewards:                  # per second; velocities are those that the planned footholds ask for
@@ -156,13 +157,72 @@ corridors:                  # the task of the teachers and students that step ov
     action_change: -0.02
   foot_rewards:             # romnav/semantic/rewards.py defines the terms; the first two are the paper's
     clearance: 1
-    early_descent: -2
-    off_path: -12
-    missed_target: -4
+    early_descent: -4
+    skimming: -6
+    progress: 1.5
+    off_path: -6
+    missed_target: -2
     risk: -5
-    off_balance: -8
+    off_balance: -1
     foot_yaw: -2
     cadence: -0.05
+  aim: [4, 4, 2, 2]         # weights of the direct gradient on the foothold's and the balance's errors, ahead and aside
+
+ame:                        # the walker, with attention over an elevation map, on the four terrains
+  seed: 0
+  hazards: false
+  perturbation: [0.3, 0.3]  # the largest scale at the start, and from half-way on
+  step_kl: [0.02, 0.02]     # of each update until 40% of the run, and at its end
+  ppo: {iterations: 40, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 2e-4, discount: 0.98, entropy: 0.001}
+
+semantic_teacher:
+  seed: 0
+  shipped_start: true       # false starts from `ame`
+  hazards: true
+  perturbation: [0.5, 0.5]
+  step_kl: [0.005, 0.005]
+  ppo: {iterations: 30, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 1e-4, discount: 0.98, entropy: 0.001}
+
+robust_teacher:
+  seed: 0
+  hazards: true
+  perturbation: [0.5, 1.5]
+  step_kl: [0.01, 0.002]
+  ppo: {iterations: 60, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 1e-4, discount: 0.98, entropy: 0.001}
+
+students:
+  seed: 0
+  shipped_start: true       # their sight starts from the shipped students'; false starts it from random weights
+  senses:
+    colour: true
+    memory: true            # false keeps only the latest frame
+    true_maps: false
+    backbone: facebook/dinov2-small  # on the Hugging Face hub, or a folder
+    backbone_blocks: 4      # of its 12; 0 needs no download
+  perturbation: 1.3
+  actor_rate: 0.02          # of the learning rate, which is that of the sight
+  # Of these, `discount` and `entropy` do nothing in DAgger.
+  ppo: {iterations: 15, robots: 128, steps: 24, epochs: 1, batches: 16, learning_rate: 3e-4, discount: 0, entropy: 0}
+
+hazards:
+  seed: 0                   # 0 is for reports; tune on another
+  episodes: 10              # for each terrain, level and perturbation
+  levels: [1, 2, 3]
+  perturbations: [0, 1]
+  time_limit: 30            # s
+  physics: {joints: 12, timestep: 0.005}
+
+hazard_sweeps:              # each file in configs/hazard_sweeps/ is one
+  most_seeds: 2
+  episodes: 6               # for each terrain
+  base:                     # overrides `corridors`, `robust_teacher`, `students` and `hazards` in every trial
+    corridors: {corridors: 48, courses_per_level: 2}
+    robust_teacher: {ppo: {iterations: 8}}
+    students: {ppo: {iterations: 12, learning_rate: 3e-3}}
+    hazards: {levels: [2], perturbations: [0], physics: {joints: 12}}
+
+hazard_report:
+  video_height: 360         # pixels
 
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0

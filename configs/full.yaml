@@ -31,3 +31,26 @@ sweeps:
     rom: {imitation_share: 0.5, unfrozen: [0, 0], ppo: {iterations: 140, robots: 256}}
     kickstart: {ppo: {iterations: 16, robots: 96, learning_rate: 4e-4}}
     evaluate: {physics: {joints: 12, timestep: 0.01}}
+corridors: {corridors: 400, walker_trials: 100}
+ame:
+  ppo: {iterations: 400}
+semantic_teacher:
+  shipped_start: false
+  step_kl: [0.02, 0.015]
+  ppo: {iterations: 1000, learning_rate: 2e-4}
+robust_teacher:
+  step_kl: [0.02, 0.002]
+  ppo: {iterations: 1000}
+students:
+  shipped_start: false
+  ppo: {iterations: 400, learning_rate: 3e-3}
+hazards:
+  episodes: 120
+  perturbations: [0, 0.5, 1, 1.5]
+  physics: {joints: 29}
+hazard_sweeps:
+  episodes: 24
+  base:
+    robust_teacher: {ppo: {iterations: 20}}
+    students: {ppo: {iterations: 30}}
+hazard_report: {}

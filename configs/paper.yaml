@@ -42,3 +42,29 @@ sweeps:
     rom: {ppo: {iterations: 2000, robots: 4096}}
     kickstart: {ppo: {iterations: 2000, robots: 4096}}
     evaluate: {physics: {joints: 29, timestep: 0.005}}
+corridors: {corridors: 2000, courses_per_level: 32, walker_trials: 200, physics: {joints: 29}}
+ame:
+  ppo: {iterations: 2000, robots: 4096}
+semantic_teacher:
+  shipped_start: false
+  step_kl: [0.02, 0.01]
+  ppo: {iterations: 4000, robots: 4096}
+robust_teacher:
+  ppo: {iterations: 2000, robots: 4096}
+students:
+  shipped_start: false
+  senses: {backbone_blocks: 12}
+  ppo: {iterations: 2000, robots: 512, batches: 64, learning_rate: 3e-3}
+hazards:
+  episodes: 120
+  perturbations: [0, 0.5, 1, 1.5]
+  physics: {joints: 29}
+hazard_sweeps:
+  most_seeds: 3
+  episodes: 120
+  base:
+    corridors: {corridors: 2000, courses_per_level: 32}
+    robust_teacher: {ppo: {iterations: 1000}}
+    students: {ppo: {iterations: 1000}}
+    hazards: {physics: {joints: 29}}
+hazard_report: {}

@@ -14,3 +14,11 @@ nav_report: {}
 safety: {}
 robustness: {}
 sweeps: {}
+corridors: {}
+ame: {}
+semantic_teacher: {}
+robust_teacher: {}
+students: {}
+hazards: {}
+hazard_sweeps: {}
+hazard_report: {}

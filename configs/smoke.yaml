@@ -26,3 +26,24 @@ sweeps:
     rom: {ppo: {iterations: 2, robots: 6}}
     kickstart: {ppo: {iterations: 1, robots: 3}}
     evaluate: {time_limit: 2}
+corridors: {corridors: 4, courses_per_level: 1, walker_trials: 1}
+ame:
+  ppo: {iterations: 2, robots: 4}
+semantic_teacher:
+  shipped_start: false
+  ppo: {iterations: 2, robots: 4}
+robust_teacher:
+  ppo: {iterations: 2, robots: 4}
+students:
+  shipped_start: false
+  senses: {backbone_blocks: 0}
+  ppo: {iterations: 2, robots: 4, batches: 1}
+hazards: {episodes: 1, levels: [2], perturbations: [0, 1], time_limit: 2}
+hazard_sweeps:
+  most_seeds: 1
+  episodes: 1
+  base:
+    corridors: {corridors: 4, courses_per_level: 1}
+    robust_teacher: {ppo: {iterations: 1}}
+    students: {ppo: {iterations: 1}}
+hazard_report: {video_height: 60}

@@ -36,6 +36,14 @@ class Joints(StrEnum):
     legs = "12"
 
 
+class Arm(StrEnum):
+    student = "student"
+    oracle = "oracle"
+    elevation = "elevation"
+    blanked = "blanked"
+    walker = "walker"
+
+
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, help="0 is for reports; tune on another.")]
 JointCount = Annotated[Joints, Option(help="With 12, the upper body is rigid.")]
@@ -150,6 +158,33 @@ def eval_walker(
     walker = load_walker(policy or SHIPPED / "walker.safetensors")
     result = evaluate_walker(walker, _physics(joints), episodes, seed, steps=steps, rise=rise, run=run)
     print(json.dumps(result) if as_json else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items()))
+
+
+@evaluations.command("hazards")
+def eval_hazards(
+    arm: Annotated[Arm, Option(help="`blanked` is the student with its colour image hidden.")] = Arm.student,
+    level: Annotated[int, Option(min=1, max=3)] = 2,
+    perturbation: Annotated[float, Option(min=0, max=3, callback=_not_nan, help="1 is the paper's 1×.")] = 0.0,
+    joints: JointCount = Joints.whole,
+    policy: PolicyFile = None,
+    backbone: Annotated[str | None, Option(help="A folder that holds DINOv2-S, in place of the hub's.")] = None,
+    episodes: Annotated[int, Option(min=1, max=10_000, help="On each terrain.")] = 120,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Cross corridors of uneven ground, stairs, stakes and stones without touching a hazard."""
+    from romnav.evaluate.hazard_arms import SHIPPED_AS, load_arm
+    from romnav.evaluate.hazards import TIME_LIMIT, run_level, summarise_level
+    from romnav.evaluate.settings import HazardSettings
+    from romnav.learn.weights import SHIPPED
+    from romnav.report.hazard_table import terrains_table
+
+    stepper = load_arm(arm, policy or SHIPPED / f"{SHIPPED_AS.get(arm, arm)}.safetensors", backbone)
+    settings = HazardSettings.model_construct(
+        seed=seed, episodes=episodes, time_limit=TIME_LIMIT, physics=_physics(joints)
+    )
+    summary = summarise_level(run_level(stepper, level, perturbation, settings))
+    print(json.dumps(summary) if as_json else terrains_table(summary))
 
 
 @app.command()

@@ -86,6 +86,7 @@ def test_bench_reports_each_path_beside_its_peer():
         "poisson_open",
         "poisson_cluttered",
         "safety_update",
+        "camera",
         "g1_step",
         "g1_navigation_step",
     }

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from romnav import RomnavError
-from romnav.sweeps.definition import FOLDER, Recipe, read_sweeps
+from romnav.sweeps.definition import read_sweeps
+from romnav.sweeps.navigation import FOLDER, Recipe
 from romnav.sweeps.summary import is_improving, over_seeds, verdict
 
 

@@ -48,6 +48,10 @@ def read_table(path: Path, holds: str) -> tuple[Columns, dict[str, Any]]:
     return {name: _to_numpy(table[name].combine_chunks()) for name in table.column_names}, facts
 
 
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def columns_of(records: np.ndarray) -> Columns:
     """A record within a record gives columns named `outer.inner`."""
     columns: Columns = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +10,13 @@ import numpy as np
 from romnav.core.jit import kernel
 from romnav.core.progress import progress
 from romnav.core.seeds import generator
-from romnav.core.tables import Columns
+from romnav.core.tables import Columns, joined
+from romnav.evaluate.settings import HazardSettings
 from romnav.evaluate.statistics import estimate
 from romnav.locomotion.legs import Legs
 from romnav.locomotion.walker import Walker
 from romnav.robot import g1
 from romnav.robot.physics import standing
-from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.env import SPEED, in_a_gap, steer_to_far_end
 from romnav.semantic.perturbations import Shoves, perturbed_build
 from romnav.semantic.policy import Stepper
@@ -47,31 +47,28 @@ class Trial(NamedTuple):
 Watch = Callable[[Legs, np.ndarray], None]
 
 
-@cache
+@lru_cache(3 * MOST_ROBOTS)
 def corridor_of(trial: Trial, seed: int) -> Corridor:
     indices = trial.level, trial.number % LAYOUT_SEEDS, trial.number // LAYOUT_SEEDS
     return make_corridor(trial.terrain, trial.level, generator(seed, f"benchmark {trial.terrain}", *indices))
 
 
-def run_level(
-    policy: Stepper | Walker, level: int, perturbation: float, episodes: int, physics: PhysicsSettings, seed: int
-) -> Columns:
-    """`episodes` on each terrain. Layouts depend on the seed and the level alone."""
-    trials = [Trial(terrain, level, number) for number in range(episodes) for terrain in TERRAINS]
+def run_level(policy: Stepper | Walker, level: int, perturbation: float, settings: HazardSettings) -> Columns:
+    """Layouts depend on the seed and the level alone."""
+    trials = [Trial(terrain, level, number) for number in range(settings.episodes) for terrain in TERRAINS]
     batches = [trials[first : first + MOST_ROBOTS] for first in range(0, len(trials), MOST_ROBOTS)]
-    parts = [run_trials(policy, batch, perturbation, physics, seed) for batch in batches]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return joined([run_trials(policy, batch, perturbation, settings) for batch in batches])
 
 
 def run_trials(
     policy: Stepper | Walker,
     trials: Sequence[Trial],
     perturbation: float,
-    physics: PhysicsSettings,
-    seed: int,
+    settings: HazardSettings,
     watch: Watch = lambda legs, active: None,
 ) -> Columns:
     """Every policy meets the same starts, bodies, pushes and looks."""
+    seed, physics = settings.seed, settings.physics
     count, corridors = len(trials), [corridor_of(trial, seed) for trial in trials]
     rng, own_rng = (generator(seed, purpose, trials[0].level, trials[0].number) for purpose in ("shoves", "sensors"))
     scenes, items = zip(*corridors, strict=True)
@@ -87,7 +84,7 @@ def run_trials(
 
     shoves, active = Shoves(count, rng), everyone
     endings, seconds = np.full(count, Ending.TIMED_OUT), np.zeros(count)
-    for _ in progress(range(round(TIME_LIMIT / g1.CONTROL_PERIOD)), "corridors"):
+    for _ in progress(range(round(settings.time_limit / g1.CONTROL_PERIOD)), "corridors"):
         legs.physics.push(shoves.next(scales))
         legs.walk(policy, _steer(legs.robots), active)
         watch(legs, active)
@@ -107,7 +104,14 @@ def run_trials(
         for what, which in (("touched", struck), ("reached", reached))
     }
     trial_columns = dict(zip(Trial._fields, map(np.array, zip(*trials, strict=True)), strict=True))
-    return {**trial_columns, "ending": endings, "progress": (x / LENGTH).clip(0, 1), "seconds": seconds, **counts}
+    return {
+        **trial_columns,
+        "perturbation": scales,
+        "ending": endings,
+        "progress": (x / LENGTH).clip(0, 1),
+        "seconds": seconds,
+        **counts,
+    }
 
 
 @kernel

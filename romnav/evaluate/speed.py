@@ -16,11 +16,13 @@ from scipy.spatial.transform import Rotation
 from romnav.core.jit import set_threads
 from romnav.core.seeds import generator
 from romnav.evaluate.benchmark import RECIPES, make_benchmark
+from romnav.evaluate.camera_speed import mujoco_seconds
 from romnav.evaluate.peers import Embree, extra, link_matrix, poisson_matrix
 from romnav.evaluate.rooms import make_rooms
 from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import walker_env
+from romnav.locomotion.legs import Legs
 from romnav.locomotion.training_settings import WalkerRewards, WalkerTraining
 from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE
@@ -28,15 +30,18 @@ from romnav.navigation.humanoid import TICKS, Humanoid
 from romnav.navigation.policy import load_policy
 from romnav.navigation.task import ACTION_SCALE, Navigation
 from romnav.observe.images import EYE_HEIGHT
-from romnav.robot.physics import Physics
+from romnav.robot.physics import Physics, standing
 from romnav.robot.settings import PhysicsSettings
 from romnav.safety.poisson import TOLERANCE, solve_poisson
 from romnav.safety.shield import SafetyFilter
 from romnav.safety.voxels import SIDE
+from romnav.sensors.d435 import Cameras
 from romnav.sensors.lidar import Lidar
 from romnav.sensors.rays import points_of
 from romnav.sensors.rig import LIDAR_POINTS
 from romnav.world.atlas import Atlas
+from romnav.world.corridors import LENGTH, make_corridor
+from romnav.world.hazards import gather_litter
 from romnav.world.scene import Scene
 from romnav.world.shapes import placed
 from romnav.world.tiles.generate import make_tile
@@ -57,6 +62,7 @@ def run_benchmarks() -> dict[str, Result]:
             "lidar": _lidar(tiles),
             "geodesic": _geodesic(tiles),
             **_safety_filter(),
+            "camera": _camera(),
             "g1_step": _g1_step(),
             "g1_navigation_step": _g1_navigation_step(),
         }
@@ -73,6 +79,10 @@ def _race(
     """`prepare` runs, untimed, before every turn."""
     times = [[timeit.timeit(runner, prepare, number=1) for runner in (ours, peer)] for _ in range(1 + ROUNDS)]
     our_rate, peer_rate = work / np.median(times[1:], axis=0)  # the first round compiles
+    return _result(our_rate, peer_rate, unit, peer_name)
+
+
+def _result(our_rate: float, peer_rate: float, unit: str, peer_name: str) -> Result:
     return {"ours": our_rate, "peer": peer_rate, "peer_name": peer_name, "unit": unit, "ratio": our_rate / peer_rate}
 
 
@@ -158,6 +168,18 @@ def _against_mujoco(step: Callable[[], Any], physics: Physics, periods: int) -> 
         step()
     work = ROBOTS * periods * physics.substeps / 1e3
     return _race(step, bare, work, "k physics steps/s", "bare MuJoCo", snapshot)
+
+
+def _camera() -> Result:
+    """Colour and depth from the waist, along a corridor of stakes. Ours also draws textures, glare and noise."""
+    rng, frames = generator(0, "camera speed"), 64
+    (shapes, items), everyone = make_corridor("stakes", 3, rng), np.arange(frames)
+    legs = Legs([shapes], frames, TRAINING_PHYSICS, rng, 12)
+    legs.place(everyone, legs.scene, standing(np.outer(np.linspace(0, LENGTH, frames), (1, 0, 0)), np.zeros(frames)))
+    cameras = Cameras(legs.solids, gather_litter([items]), frames, rng)
+    ours = timeit.repeat(lambda: cameras.capture(everyone, legs.scene, legs.robots), number=1, repeat=ROUNDS)
+    theirs = mujoco_seconds(shapes, legs.robots, ROUNDS)
+    return _result(frames / float(np.median(ours)), frames / theirs, "frames/s", "MuJoCo's renderer on OSMesa")
 
 
 def _g1_step(periods: int = 10) -> Result:

@@ -17,7 +17,9 @@ SPEEDS = (0.5, 1.0)  # m/s
 STOP = 100  # control periods
 
 
-def evaluate_walker(walker: Locomotion, physics: PhysicsSettings, trials: int, seed: int, **flight: Any) -> dict[str, Any]:
+def evaluate_walker(
+    walker: Locomotion, physics: PhysicsSettings, trials: int, seed: int, **flight: Any
+) -> dict[str, Any]:
     tracking = _track(walker, physics, trials, generator(seed, "tracking"))
     return {"episodes": trials, **climb_stairs(walker, physics, trials, seed, **flight), **tracking}
 

@@ -39,6 +39,29 @@ class Muon(torch.optim.Adam):
         super().step()
 
 
+class Optimisers:
+    """Several that step as one. Only the first shows its rates, so only those adapt to PPO's KL divergence."""
+
+    def __init__(self, *parts: Muon) -> None:
+        self.parts, self.param_groups = parts, parts[0].param_groups
+
+    def zero_grad(self) -> None:
+        for part in self.parts:
+            part.zero_grad()
+
+    def step(self) -> None:
+        for part in self.parts:
+            part.step()
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"parts": [part.state_dict() for part in self.parts]}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        for part, own in zip(self.parts, state["parts"], strict=True):
+            part.load_state_dict(own)
+        self.param_groups = self.parts[0].param_groups
+
+
 def orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
     """The same singular vectors, with singular values near 1, by Newton-Schulz iteration."""
     tall = matrix.shape[0] > matrix.shape[1]

@@ -75,7 +75,9 @@ class Walker:
         seen["command"] += level[:, None] * (command_terms(seen["command"]) @ self.corrections)
         return self.actor.mlp(self.actor.obs_normalizer(torch.from_numpy(told))).numpy()
 
-    def legs(self, scenes: Sequence[np.ndarray], count: int, physics: PhysicsSettings, rng: np.random.Generator) -> Legs:
+    def legs(
+        self, scenes: Sequence[np.ndarray], count: int, physics: PhysicsSettings, rng: np.random.Generator
+    ) -> Legs:
         return Legs(scenes, count, physics, rng, self.driven)
 
     def save(self, path: Path) -> None:

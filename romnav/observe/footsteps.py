@@ -9,7 +9,7 @@ from romnav.core.frames import turn
 from romnav.core.jit import helper
 from romnav.observe.gait import STEP_SECONDS, STEP_TICKS, swing_progress, swing_side
 from romnav.observe.steppability import HURDLES, ONWARD, RISK, STEP_WIDTH, climb_cost, stride_cost, width_cost
-from romnav.observe.survey import HEIGHT, blended, nearest
+from romnav.observe.survey import BEHIND, CELL, HEIGHT, RIGHT, blended, nearest
 
 LIFTED, STANDING, TARGET, NEXT, LAST = range(5)  # the feet alternate
 PLAN = np.dtype(
@@ -18,12 +18,16 @@ PLAN = np.dtype(
         ("wanted", "f8", 3),  # what the command asks of one step: m ahead, m left, and rad
         ("catch", "f8", 2),  # where the foot would land if only balance counted
         ("leeway", "f8", 2),  # m from there that the standing ankle can make up for
+        ("impatience", "f8"),  # cost that a metre of progress takes off. It grows while the feet mark time.
     ]
 )
 PENDULUM = 3.7  # 1/s: the square root of gravity over the height of the centre of mass
 _GROWTH = math.exp(PENDULUM * STEP_SECONDS)
 _PIVOT = (-0.03, 0.075)  # m ahead and inward of a sole: where a pendulum fits the pelvis of a walking G1 best
 _ANKLE_REACH, _SLACK = (0.08, 0.025), (0.1, 0.05)  # m, along the foot and across it
+_HANGING_BACK = 0.2  # m more of leeway behind. With none, a policy learns to lean back until the plan gives up a gap.
+_FICKLE = 0.12  # m by which a new survey may move the foothold that the last one foresaw, at unit cost
+_ARRIVAL = 0.9  # of the swing, by which the sole is above its target, so that it comes straight down
 _COMMITTED = 0.7  # of the swing, after which the target stays
 
 
@@ -66,7 +70,7 @@ def off_balance(plan: Any, stance: Any, gait: Any, axis: int) -> float:
 @helper
 def off_path(plan: Any, stance: Any, gait: Any, axis: int) -> float:
     """From a smooth path to the target, to the swinging sole."""
-    progress, lifted = swing_progress(gait), plan.steps[LIFTED, axis]
+    progress, lifted = min(swing_progress(gait) / _ARRIVAL, 1.0), plan.steps[LIFTED, axis]
     along = lifted + progress * progress * (3 - 2 * progress) * (plan.steps[TARGET, axis] - lifted)
     return stance.sole[swing_side(gait), axis] - along
 
@@ -91,7 +95,8 @@ def _foresee_balance(plan: Any, stance: Any, gait: Any) -> None:
 
 @helper
 def _imbalance(plan: Any, x: float, y: float) -> float:
-    along, across = max(abs(x - plan.catch[0]) - plan.leeway[0], 0.0), max(abs(y - plan.catch[1]) - plan.leeway[1], 0.0)
+    along = max(max(plan.catch[0] - x, x - plan.catch[0] - _HANGING_BACK) - plan.leeway[0], 0.0)
+    across = max(abs(y - plan.catch[1]) - plan.leeway[1], 0.0)
     return (along / 0.06) ** 2 + (across / 0.025) ** 2
 
 
@@ -102,17 +107,23 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
     cos, sin = turn(1.0, 0.0, plan.wanted[2] * (step - STANDING))
     foresight, width = min(max(plan.wanted[0] / 0.06, 0.0), 1.0), STEP_WIDTH + leftward * plan.wanted[1]
     cleared = blended(costs[HURDLES], standing[0], lifted[1]) - blended(costs[HURDLES], lifted[0], lifted[1])
-    least, chosen, best = 1e9, (0.0, 0.0, 0.0), (0.16, 0.28)
-    for pitch, rows, columns in ((0.04, 10, 4), (0.012, 2, 2)):
+    least, chosen, best = 1e9, (0.0, 0.0, 0.0), (0.2, 0.32)
+    # Going straight, the coarse lattice lies on the cells, whose costs are then exactly those that were foreseen.
+    best = best[0] - (standing[0] + BEHIND) % CELL, best[1] - (leftward * (standing[1] + RIGHT)) % CELL
+    for pitch, rows, columns in ((CELL, 10, 4), (0.012, 2, 2)):
         middle = best
         for row in range(-rows, rows + 1):
             for column in range(-columns, columns + 1):
                 ahead, apart = middle[0] + row * pitch, middle[1] + column * pitch
-                x, y = standing[0] + cos * ahead - sin * apart * leftward, standing[1] + sin * ahead + cos * apart * leftward
+                x, y = (
+                    standing[0] + cos * ahead - sin * apart * leftward,
+                    standing[1] + sin * ahead + cos * apart * leftward,
+                )
                 z = nearest(survey[HEIGHT], x, y)
                 cost = stride_cost(ahead, plan.wanted[0]) + width_cost(apart, width) + climb_cost(z - standing[2])
                 cost += blended(costs[RISK], x, y) + min(((x - old[0]) ** 2 + (y - old[1]) ** 2) / freedom**2, 200.0)
                 cost += _imbalance(plan, x, y) if step == TARGET else 0.0
+                cost += foresight * plan.impatience * (0.6 - ahead)
                 if cost >= least:
                     continue
                 first = blended(costs[HURDLES], standing[0], (y + lifted[1]) / 2)
@@ -141,13 +152,20 @@ def _choose_all(plan: Any, gait: Any, survey: np.ndarray, costs: np.ndarray, fre
 @helper
 def plan_steps(plan: Any, stance: Any, gait: Any, survey: np.ndarray, costs: np.ndarray) -> None:
     """At lift-off. A robot that stands keeps its feet where they are."""
+    steps = plan.steps
+    foreseen = steps[NEXT, 0] - steps[TARGET, 0], steps[NEXT, 1] - steps[TARGET, 1]
+    stalled = gait.stepping and plan.wanted[0] > 0.06 and abs(steps[TARGET, 0] - steps[LIFTED, 0]) < 0.1
+    plan.impatience = min(plan.impatience + 5, 40.0) if stalled else max(plan.impatience - 15, 0.0)
     for step in range(LAST + 1):
         x, y, z = stance.sole[(swing_side(gait) + step) % 2]
         ground = nearest(survey[HEIGHT], x, y)
         plan.steps[step, 0], plan.steps[step, 1], plan.steps[step, 2] = x, y, ground if abs(ground - z) < 0.1 else z
     if gait.stepping:
         _foresee_balance(plan, stance, gait)
-        _choose_all(plan, gait, survey, costs, 1e3)
+        steps[TARGET, 0], steps[TARGET, 1] = steps[STANDING, 0] + foreseen[0], steps[STANDING, 1] + foreseen[1]
+        _choose_all(
+            plan, gait, survey, costs, _FICKLE if abs(foreseen[0] - plan.wanted[0]) > 0.08 and foreseen[1] else 1e3
+        )
 
 
 @helper

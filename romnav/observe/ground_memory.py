@@ -32,7 +32,9 @@ _PLACE = np.dtype(
         ("peak", "f4"),
     ]
 )
-MEMORY = np.dtype([("frame", "i8"), ("oldest", "i8"), ("levelling", LEVELLING), ("cells", _PLACE, (SIDE, SIDE))], align=True)
+MEMORY = np.dtype(
+    [("frame", "i8"), ("oldest", "i8"), ("levelling", LEVELLING), ("cells", _PLACE, (SIDE, SIDE))], align=True
+)
 
 
 @kernel
@@ -81,7 +83,9 @@ def remember(
 
 
 @helper
-def _unproject(points: np.ndarray, ranges: np.ndarray, rays: np.ndarray, quat: np.ndarray, cos: float, sin: float) -> None:
+def _unproject(
+    points: np.ndarray, ranges: np.ndarray, rays: np.ndarray, quat: np.ndarray, cos: float, sin: float
+) -> None:
     """Points from the camera, in a level frame with the robot's heading. `rays` are in the pelvis's frame."""
     for row in range(ranges.shape[0]):
         for column in range(ranges.shape[1]):
@@ -130,7 +134,9 @@ def _add(memory: Any, x: float, y: float, z: float, weight: float, hazard: float
 
 
 @kernel
-def recall(first: int, last: int, layers: np.ndarray, which: np.ndarray, memories: np.ndarray, anchors: np.ndarray) -> None:
+def recall(
+    first: int, last: int, layers: np.ndarray, which: np.ndarray, memories: np.ndarray, anchors: np.ndarray
+) -> None:
     """Fill `layers` [len(which), ROWS, COLUMNS, LAYERS] in the frames of the surveys at `anchors`."""
     for index in range(first, last):
         memory, anchor = memories[which[index]], anchors[index]

@@ -19,7 +19,7 @@ HIGHEST_STEP: Any = np.float32(0.215)  # m
 # The chance that a foot fails, by how many cells ahead or behind (x) or aside (y) lies a hazard, a rise or a drop.
 _NEAR_HAZARD = np.float32([1, 1, 1, 0.55, 0.13, 0.025, 0.004]), np.float32([1, 1, 0.35, 0.06, 0.008])
 _NEAR_RISE = np.float32([1, 1, 1, 0.35, 0.06, 0.01]), np.float32([1, 1, 0.25, 0.04, 0.005])
-_NEAR_DROP = np.float32([1, 0.6, 0.12, 0.02, 0.004, 0]), np.float32([1, 0.6, 0.14, 0.025, 0.004])
+_NEAR_DROP = np.float32([1, 0.6, 0.12, 0.02, 0.004, 0]), np.float32([1, 0.6, 0.16, 0.04, 0.012])
 _NEAR_HURDLE = np.float32([1, 1, 1, 1, 0.6]), np.float32([1, 1, 1, 0.5, 0.1])
 _LEVEL, _SHEER = np.float32(0.012), np.float32(0.13)  # m of a step: harmless, and as bad as any
 _WALL = 0.33  # m
@@ -48,7 +48,9 @@ def appraise(costs: np.ndarray, survey: np.ndarray, stride: float, sideways: flo
     """Fill `costs` for steps that should each go `stride` ahead and `sideways` to the left."""
     heights = np.empty((ROWS + 2 * _PAD, COLUMNS + 2 * _PAD), np.float32)
     for row, column in np.ndindex(heights.shape):
-        heights[row, column] = survey[HEIGHT, min(max(row - _PAD, 0), ROWS - 1), min(max(column - _PAD, 0), COLUMNS - 1)]
+        heights[row, column] = survey[
+            HEIGHT, min(max(row - _PAD, 0), ROWS - 1), min(max(column - _PAD, 0), COLUMNS - 1)
+        ]
     costs[RISK] = costs[HURDLES] = 0
     _near_edges(costs[RISK], heights)
     for column in range(COLUMNS):

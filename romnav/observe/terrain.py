@@ -75,7 +75,9 @@ def sample_ground(ground: Any, heights: np.ndarray, plan: Any, stance: Any, base
         cos, sin = turn(1.0, 0.0, stance.sole_yaw[foot])
         for point in range(len(ALONG_FOOT)):
             ahead, sole = ALONG_FOOT[point] - SOLE_MIDDLE, stance.sole[foot]
-            ground.under_foot[foot, point] = base + _under_sole(heights, plan, sole[0] + cos * ahead, sole[1] + sin * ahead)
+            ground.under_foot[foot, point] = base + _under_sole(
+                heights, plan, sole[0] + cos * ahead, sole[1] + sin * ahead
+            )
 
 
 @helper

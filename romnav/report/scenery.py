@@ -30,8 +30,8 @@ class Camera:
         self.rays = camera_rays(rows, columns, 2 * np.arctan(np.array([columns / rows, 1]) / FOCAL))
         self._fan = make_fan(self.rays)
 
-    def look(self, shapes: np.ndarray, colours: np.ndarray, eye: np.ndarray, target: np.ndarray) -> View:
-        """Ground at `target` is darkened, as a shadow for whatever stands there."""
+    def cast(self, shapes: np.ndarray, eye: np.ndarray, target: np.ndarray) -> tuple[View, np.ndarray]:
+        """A view that is yet to be coloured, and the index of the shape in each pixel."""
         forward = (target - eye) / np.linalg.norm(target - eye)
         left = np.cross((0, 0, 1), forward)
         left /= np.linalg.norm(left)
@@ -39,8 +39,12 @@ class Camera:
         ranges, hits = cast(
             self._fan, shapes, np.array([[0, len(shapes)]]), eye[None], rotation[None], 200, FAR, with_hits=True
         )
-        view = View(np.empty(self.rays.shape, np.float32), ranges[0], eye, rotation)
-        in_parallel(_shade, len(self.rays), view, hits[0], self.rays, shapes, colours, target)
+        return View(np.empty(self.rays.shape, np.float32), ranges[0], eye, rotation), hits[0]
+
+    def look(self, shapes: np.ndarray, colours: np.ndarray, eye: np.ndarray, target: np.ndarray) -> View:
+        """Ground at `target` is darkened, as a shadow for whatever stands there."""
+        view, hits = self.cast(shapes, eye, target)
+        in_parallel(_shade, len(self.rays), view, hits, self.rays, shapes, colours, target)
         return view
 
 

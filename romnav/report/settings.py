@@ -1,10 +1,13 @@
-"""Settings of the navigation report."""
+"""Settings of the reports."""
 
 from pydantic import Field
 
 from romnav.core.config import Settings
 
 
-class ReportSettings(Settings):
-    routes: int = Field(ge=1, le=24)
+class HazardReportSettings(Settings):
     video_height: int = Field(ge=48, le=2160, multiple_of=2)
+
+
+class ReportSettings(HazardReportSettings):
+    routes: int = Field(ge=1, le=24)

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-import imageio.v2 as imageio
 import numpy as np
-from PIL import Image, ImageDraw
 from scipy.ndimage import gaussian_filter1d
 
-from romnav.core.files import atomic
 from romnav.core.progress import progress
 from romnav.evaluate.benchmark import Benchmark
 from romnav.evaluate.footage import FRAME_PERIOD, Footage
+from romnav.report.film import captioned, filming
 from romnav.report.g1_mesh import G1Mesh
 from romnav.report.scenery import COLOURS, Camera, cut_away
 from romnav.robot import g1
@@ -37,12 +35,7 @@ def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage,
     showpiece = np.argmax(feet[:, 2] >= feet[0, 2] + np.ptp(feet[:, 2]) / 4)
 
     camera, robot = Camera(height, height * 16 // 9 // 2 * 2), G1Mesh()
-    with (
-        atomic(path) as temporary,
-        imageio.get_writer(
-            temporary, fps=SPEED_UP / FRAME_PERIOD, macro_block_size=2, output_params=["-preset", "veryfast"]
-        ) as video,
-    ):
+    with filming(path, FRAME_PERIOD / SPEED_UP) as video:
         for index, frame in enumerate(progress(frames, "video", len(frames))):
             shown, walked = cut_away(scene.shapes, targets[index, 2] - 0.7), trail[: max(index // 4 - 1, 0)]
             colours = np.vstack(
@@ -50,12 +43,9 @@ def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage,
             )
             view = camera.look(np.concatenate([shown, walked, flag]), colours, eyes[index], targets[index])
             robot.draw(view, frame)
-            image = Image.fromarray((view.colour.clip(0, 1) * 255).astype(np.uint8))
             away, above = np.linalg.norm((goal - feet[index])[:2]), goal[2] - feet[index, 2]
             caption = f"{index * FRAME_PERIOD:4.1f} s (at {SPEED_UP}x)   goal: {away:.1f} m away, {above:+z.1f} m up"
-            ImageDraw.Draw(image).text(
-                (10, 8), caption, "black", font_size=height / 24, stroke_width=2, stroke_fill="white"
-            )
+            image = captioned(view.colour, caption)
             video.append_data(np.asarray(image))
             if index == showpiece:
                 image.save(still)

@@ -14,7 +14,7 @@ from romnav.core.seeds import generator
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import train
-from romnav.learn.optimiser import Muon
+from romnav.learn.optimiser import Muon, Optimisers
 from romnav.learn.replay import Replay
 from romnav.observe.survey import BEHIND, CELL, COLUMNS, HAZARD, HEIGHT, RIGHT, ROWS
 from romnav.semantic.env import CorridorEnv
@@ -79,7 +79,9 @@ class Dagger:
         self._student, self._teacher, self._env, self._legs, self._settings = student, teacher, env, env.legs, settings
         self._advice = Replay(8 * settings.ppo.robots * settings.ppo.steps)
         sight = torch.nn.ModuleList(filter(None, [student.spotter, student.surveyor]))
-        self._optimisers = [Muon(sight, self.learning_rate, filters=True), Muon(student.actor, self.learning_rate)]
+        self._optimiser = Optimisers(
+            Muon(sight, self.learning_rate, filters=True), Muon(self.actor, self.learning_rate)
+        )
 
     def act(self, _: TensorDict) -> torch.Tensor:
         legs, everyone = self._legs, np.arange(len(self._legs.robots))
@@ -91,16 +93,15 @@ class Dagger:
 
     def update(self) -> dict[str, float]:
         history, settings = defaultdict(list), self._settings
-        for optimiser, share in zip(self._optimisers, (1.0, settings.actor_rate), strict=True):
+        for optimiser, share in zip(self._optimiser.parts, (1.0, settings.actor_rate), strict=True):
             optimiser.set_rate(share * self.learning_rate)
         for _ in range(settings.ppo.batches * settings.ppo.epochs):
             losses = self._losses()
-            self._student.zero_grad()
+            self._optimiser.zero_grad()
             torch.stack([*losses.values()]).sum().backward()
             for network in self._student.children():
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            for optimiser in self._optimisers:
-                optimiser.step()
+            self._optimiser.step()
             for name, loss in losses.items():
                 history[name].append(loss.item())
         return {name: float(np.mean(values)) for name, values in history.items()}
@@ -128,12 +129,11 @@ class Dagger:
         """Nor do returns."""
 
     def save(self) -> dict[str, Any]:
-        return {"student": self._student.state_dict(), "optimisers": [each.state_dict() for each in self._optimisers]}
+        return {"student": self._student.state_dict(), "optimiser": self._optimiser.state_dict()}
 
     def load(self, saved: dict[str, Any], *_: Any, **__: Any) -> None:
         self._student.load_state_dict(saved["student"])
-        for optimiser, state in zip(self._optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
+        self._optimiser.load_state_dict(saved["optimiser"])
 
 
 def distil(

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import torch
+from tensordict import TensorDict
 
 from romnav.core.frames import wrap_angle, yaw_of
 from romnav.core.jit import helper, kernel
@@ -19,7 +21,7 @@ from romnav.robot import g1
 from romnav.robot.physics import Build
 from romnav.semantic.legs import ACTIONS, SurveyingLegs
 from romnav.semantic.perturbations import Shoves, perturbed_build
-from romnav.semantic.rewards import FOOT_TERMS, score_footing, score_hazard
+from romnav.semantic.rewards import FOOT_TERMS, TOLERANCES, measure_errors, score_footing, score_hazard
 from romnav.semantic.settings import CorridorTask
 from romnav.semantic.truth import gap_above
 from romnav.world.corridors import LENGTH, START, TERRAINS, WIDTH, make_corridor
@@ -97,6 +99,12 @@ class CorridorEnv(WalkerEnv):
         super().__init__(legs, corridors, [*task.rewards, *task.foot_rewards], task.fall_penalty, 0.0, rng)
         self.num_actions = ACTIONS
 
+    def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
+        """The extras also hold what `AimedPPO` needs."""
+        phase = torch.from_numpy(np.int64(self._observed_gaits["tick"] % STEP_TICKS))
+        *results, extras = super().step(actions)
+        return *results, extras | self._landing | {"phase": phase}
+
     def _pushes(self) -> np.ndarray:
         return self._shoves.next(self._scales)
 
@@ -123,7 +131,11 @@ class CorridorEnv(WalkerEnv):
     def _judge(self, log: dict[str, np.ndarray], commands: np.ndarray | None = None) -> np.ndarray:
         legs, terms = self.legs, np.empty(len(self.commands), FOOT_TERMS)
         state = legs.robots, self._observed_gaits, legs.minds, legs.true_anchors, legs.ground, legs.surveys, legs.costs
-        _judge(terms, self._stances, self.commands, *state, legs.scene, legs.solids, legs.litter)
+        errors = np.empty((len(terms), len(TOLERANCES)), np.float32)
+        _judge(terms, errors, self._stances, self.commands, *state, legs.scene, legs.solids, legs.litter)
+        lands = (legs.gaits["tick"] % STEP_TICKS == 0) & self._observed_gaits["stepping"]
+        self._landing = {"errors": torch.from_numpy(errors), "lands": torch.from_numpy(lands)}
+        log["miss/ahead"], log["miss/aside"] = np.abs(errors[lands, :2] * TOLERANCES[:2]).T
         walking = super()._judge(log, np.ascontiguousarray(legs.minds["paced"]))
         end, terrain, touched = self._episodes["end"], self._teacher.terrain[legs.scene], legs.touched() >= 0
         astray = (np.abs(legs.robots["position_w"][:, 1]) > WIDTH / 2) | in_a_gap(legs.robots)
@@ -146,6 +158,7 @@ def _steer(commands: np.ndarray, pilots: np.ndarray, robots: np.ndarray, in_corr
 @kernel
 def _judge(
     terms: np.ndarray,
+    errors: np.ndarray,
     stances: np.ndarray,
     commands: np.ndarray,
     robots: np.ndarray,
@@ -162,7 +175,8 @@ def _judge(
     for i in range(len(robots)):
         locate(stances[i], robots[i], anchors[i])
         sample_ground(ground[i, SHARP], surveys[i, HEIGHT], minds[i].plan, stances[i], anchors[i].position[2])
-        score_footing(terms[i], stances[i], gaits[i], minds[i], costs[i])
+        score_footing(terms[i], stances[i], gaits[i], minds[i], costs[i], commands[i])
+        measure_errors(errors[i], stances[i], gaits[i], minds[i].plan)
         gap = 9.0
         for item in litter.items[litter.first_item[scene[i]] : litter.first_item[scene[i] + 1]]:
             gap = min(gap, gap_above(item, robots[i], swing_side(gaits[i]), solids, scene[i]))

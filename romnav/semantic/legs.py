@@ -29,7 +29,12 @@ from romnav.semantic.truth import survey_truly, touched_items
 from romnav.world.hazards import ITEM, gather_litter
 
 SEEN = np.dtype(
-    [("walker", observation(g1.LEG_JOINTS)), ("footing", FOOTING), ("elevation", "f4", MAP_SHAPE), ("semantics", "f4", MAP_SHAPE)]
+    [
+        ("walker", observation(g1.LEG_JOINTS)),
+        ("footing", FOOTING),
+        ("elevation", "f4", MAP_SHAPE),
+        ("semantics", "f4", MAP_SHAPE),
+    ]
 )
 ACTIONS = g1.LEG_JOINTS + 1  # the last sets the cadence
 MIND = np.dtype(
@@ -201,7 +206,12 @@ def _view(
 
 @kernel
 def _act(
-    which: np.ndarray, targets: np.ndarray, gaits: np.ndarray, minds: np.ndarray, actions: np.ndarray, change: np.ndarray
+    which: np.ndarray,
+    targets: np.ndarray,
+    gaits: np.ndarray,
+    minds: np.ndarray,
+    actions: np.ndarray,
+    change: np.ndarray,
 ) -> None:
     for row, i in enumerate(which):
         minds[i].cadence = actions[row, -1]

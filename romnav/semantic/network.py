@@ -61,7 +61,9 @@ class Actor(MLPModel):
         body, maps = (seen[:, :BODY] - self.centre) * self.scale, seen[:, BODY:].split(_POINTS, dim=1)
         with quick_products(self):
             branches = list(self.branches.values())
-            inputs = torch.cat([body, *(branch(points, body) for branch, points in zip(branches, maps, strict=False))], 1)
+            inputs = torch.cat(
+                [body, *(branch(points, body) for branch, points in zip(branches, maps, strict=False))], 1
+            )
             weight = torch.cat([self.mlp[0].weight, *(branch.output.weight for branch in branches)], 1)
             latent = nn.functional.linear(inputs, weight, self.mlp[0].bias)
             for layer in list(self.mlp)[1:-1]:

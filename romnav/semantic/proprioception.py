@@ -24,7 +24,9 @@ def switched_on(robots: np.ndarray, noise: np.ndarray, rng: np.random.Generator)
 
 
 @helper
-def _read(into: np.ndarray, vector: np.ndarray, origin: np.ndarray, yaw: float, noise: float, stream: np.ndarray) -> None:
+def _read(
+    into: np.ndarray, vector: np.ndarray, origin: np.ndarray, yaw: float, noise: float, stream: np.ndarray
+) -> None:
     into[0], into[1] = turn(vector[0] - origin[0], vector[1] - origin[1], yaw)
     into[2] = vector[2] - origin[2]
     for axis in range(3):

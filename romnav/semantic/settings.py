@@ -13,6 +13,8 @@ class FootRewards(Settings):
 
     clearance: float
     early_descent: float
+    skimming: float
+    progress: float
     off_path: float
     missed_target: float
     risk: float
@@ -27,20 +29,24 @@ class CorridorTask(Settings):
     corridors: PositiveInt
     courses_per_level: PositiveInt
     building_share: Share
+    walker_trials: PositiveInt
     fall_penalty: NonNegativeFloat
     physics: PhysicsSettings
     rewards: WalkerRewards
     foot_rewards: FootRewards
+    aim: list[NonNegativeFloat] = Field(min_length=4, max_length=4)
 
 
 class TeacherTraining(Settings):
     seed: NonNegativeInt
-    shipped_start: bool
     hazards: bool
-    semantic: bool
     perturbation: tuple[NonNegativeFloat, NonNegativeFloat]
     step_kl: tuple[NonNegativeFloat, NonNegativeFloat]
     ppo: PpoSettings
+
+
+class SemanticTraining(TeacherTraining):
+    shipped_start: bool
 
 
 class Senses(Settings):
@@ -51,6 +57,9 @@ class Senses(Settings):
     true_maps: bool
     backbone: str
     backbone_blocks: int = Field(ge=0, le=12)
+
+    def shape_of_sight(self) -> tuple[bool, int]:
+        return self.colour, self.colour * self.backbone_blocks
 
 
 class StudentTraining(Settings):

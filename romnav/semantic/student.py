@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from romnav.core.errors import RomnavError
 from romnav.core.jit import in_parallel
 from romnav.learn.weights import write_weights
 from romnav.observe import waist
@@ -32,6 +33,13 @@ class Student(Stepper):
 
     def legs(self, *arguments: Any) -> SurveyingLegs:
         return SurveyingLegs(*arguments) if self.senses.true_maps else SeeingLegs(self, *arguments)
+
+    def take_sight(self, other: "Student") -> None:
+        """Copy its networks of sight."""
+        weights = other.state_dict() | {f"actor.{name}": value for name, value in self.actor.state_dict().items()}
+        if other.senses.shape_of_sight() != self.senses.shape_of_sight():
+            raise RomnavError("a student can start only from one with the same `colour` and `backbone_blocks`")
+        self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
     def features(self, colours: np.ndarray) -> torch.Tensor:
         if not self.senses.backbone_blocks:
@@ -84,9 +92,13 @@ class SeeingLegs(SurveyingLegs):
         self._tick += 1
         for first in range(0, len(due), _BATCH):
             some = due[first : first + _BATCH]
-            recalled = np.empty((len(some), ROWS, COLUMNS, len(LAYERS)), np.float32)
-            in_parallel(recall, len(some), recalled, some, self._memories, self.minds["anchor"][some])
-            self._estimate(some, recalled)
+            self._estimate(some, self.recall(some))
+
+    def recall(self, which: np.ndarray) -> np.ndarray:
+        """What the memories hold, in the frames of the latest surveys."""
+        recalled = np.empty((len(which), ROWS, COLUMNS, len(LAYERS)), np.float32)
+        in_parallel(recall, len(which), recalled, which, self._memories, self.minds["anchor"][which])
+        return recalled
 
     def _shoot(self, which: np.ndarray) -> None:
         frames = self.cameras.capture(which, self.scene, self.robots, self._student.senses.colour)

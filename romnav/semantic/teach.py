@@ -4,18 +4,20 @@ import numpy as np
 import torch
 
 from romnav.core.seeds import generator
+from romnav.learn.aimed import AimedPPO
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import ppo_arguments, train
-from romnav.learn.optimiser import Muon
-from romnav.learn.tempered import TemperedPPO
+from romnav.learn.optimiser import Muon, Optimisers
 from romnav.locomotion.walker import Walker
+from romnav.observe.gait import STEP_TICKS
 from romnav.semantic.env import CorridorEnv
 from romnav.semantic.network import Actor
 from romnav.semantic.policy import Teacher
 from romnav.semantic.settings import CorridorTask, TeacherTraining
 
 HIDDEN = [384, 192]
+CRITIC_RATE = 1.5e-3
 RAMP = 0.5  # of a run, over which perturbations grow
 
 
@@ -31,12 +33,14 @@ def teach(
 ) -> list[Row]:
     """Train `teacher` in place."""
     torch.manual_seed(settings.seed)
-    if settings.semantic:
+    if settings.hazards:
         teacher.actor.add_semantics()
     rng = generator(settings.seed, "teacher")
     env = CorridorEnv(task, settings.ppo.robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
-    ppo = TemperedPPO(teacher.actor, teacher.critic, **ppo_arguments(env, settings.ppo))
-    ppo.optimizer, ppo.knee = Muon(teacher, settings.ppo.learning_rate), 4.0
+    arguments = ppo_arguments(env, settings.ppo)
+    ppo = AimedPPO(teacher.actor, teacher.critic, phases=STEP_TICKS, weights=task.aim, lam=0.9, **arguments)
+    ppo.optimizer = Optimisers(Muon(teacher.actor, settings.ppo.learning_rate), Muon(teacher.critic, CRITIC_RATE))
+    ppo.knee = 4.0
 
     def schedule(done: float) -> None:
         env.perturbation = float(np.interp(done, [0, RAMP], settings.perturbation))

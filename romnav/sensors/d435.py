@@ -51,7 +51,10 @@ class Cameras:
     def capture(self, which: np.ndarray, scenes: np.ndarray, robots: np.ndarray, colour: bool = True) -> Frames:
         """`scenes` and `robots` hold a row for every camera. Without `colour`, the colour images are empty."""
         pelvis = Rotation.from_quat(robots["quat"][which], scalar_first=True)
-        poses = robots["position_w"][which] + pelvis.apply(self._offsets[which]), pelvis.as_matrix() @ self._mounts[which]
+        poses = (
+            robots["position_w"][which] + pelvis.apply(self._offsets[which]),
+            pelvis.as_matrix() @ self._mounts[which],
+        )
         return self.capture_from(which, scenes, robots, *poses, colour)
 
     def capture_from(
@@ -79,7 +82,9 @@ class Cameras:
 
 
 @kernel
-def _in_range(solids: Solids, scenes: np.ndarray, robots: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _in_range(
+    solids: Solids, scenes: np.ndarray, robots: np.ndarray, positions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The shapes that each camera may see, its robot's legs among them; and where each camera's begin and end."""
     sizes = solids.first_shape[scenes + 1] - solids.first_shape[scenes] + len(waist.LIMB_RADII)
     shapes, extents = np.empty(sizes.sum(), solids.shapes.dtype), np.empty((len(scenes), 2), np.int64)

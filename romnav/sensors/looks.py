@@ -59,7 +59,9 @@ def random_looks(rng: np.random.Generator, perturbation: np.ndarray) -> np.ndarr
     looks["across"] = np.c_[np.cos(angle), np.sin(angle)] / rng.uniform(0.2, 0.6, (count, 1))
     looks["shift"] = rng.uniform(0, _SIDE, (count, 2))
     looks["grain"], looks["gloss"] = rng.uniform(0.01, 0.09, count), rng.uniform(-0.2, 0.5, count).clip(0)
-    looks["sun"] = np.c_[np.cos(bearing), np.sin(bearing), rng.uniform(0.6, 2, count)] * rng.uniform(0.1, 0.5, (count, 1))
+    looks["sun"] = np.c_[np.cos(bearing), np.sin(bearing), rng.uniform(0.6, 2, count)] * rng.uniform(
+        0.1, 0.5, (count, 1)
+    )
     looks["shadows"], looks["lamps"] = rng.uniform(-0.3, 0.7, count).clip(0), rng.uniform(4, 14, count)
     looks["exposure"] = np.exp((rng.uniform(-0.4, 0.2, (count, 1)) + rng.normal(0, 0.05, (count, 3))) * spread)
     return looks
@@ -70,7 +72,9 @@ def noise_at(noise: np.ndarray, x: float, y: float) -> float:
     i, j = math.floor(4 * x), math.floor(4 * y)
     down, right, last = 4 * x - i, 4 * y - j, _SIDE - 1
     near = noise[i & last, j & last] * (1 - right) + noise[i & last, j + 1 & last] * right
-    return near + down * (noise[i + 1 & last, j & last] * (1 - right) + noise[i + 1 & last, j + 1 & last] * right - near)
+    return near + down * (
+        noise[i + 1 & last, j & last] * (1 - right) + noise[i + 1 & last, j + 1 & last] * right - near
+    )
 
 
 @helper

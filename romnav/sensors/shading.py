@@ -15,6 +15,7 @@ LIMB = -1  # the label of the robot's own shapes
 _AMBIENT, _CEILING, _CEILING_HEIGHT = 0.55, 1.2, 2.5  # the last in m
 _GLOSS = np.array([0.0, 0.0, 1.0, 1.0, 1.0, 1.0])  # by kind of hazard
 _RIM, _RIPPLE = 0.02, 0.13  # m over which a liquid curves down to its edge; the slope of its film over a rough floor
+_IN_SIGHT = 4.0  # m from the camera, for an item
 _EDGE = 0.012  # m over which an outline fades: about a pixel
 
 
@@ -39,7 +40,7 @@ def shade(
     for image in range(first, last):
         origin, rotation, look = positions[image], rotations[image], looks[image]
         items = litter.items[litter.first_item[scenes[image]] : litter.first_item[scenes[image] + 1]]
-        items = items[np.array([is_near(item, origin[0], origin[1], 2.5) for item in items], np.bool_)]
+        items = items[np.array([is_near(item, origin[0], origin[1], _IN_SIGHT) for item in items], np.bool_)]
         for row, column in np.ndindex(ranges.shape[1:]):
             own, reach = rays[row, column], np.float64(ranges[image, row, column])
             ray = dot(rotation[0], own), dot(rotation[1], own), dot(rotation[2], own)

@@ -27,6 +27,13 @@ STAGES = (
     "robustness",
     "sweeps",
     "report",
+    "ame",
+    "semantic_teacher",
+    "robust_teacher",
+    "students",
+    "hazards",
+    "hazard_sweeps",
+    "hazard_report",
     "train_walker",
 )
 

@@ -6,15 +6,17 @@ from pydantic import Field, model_validator
 
 from romnav.core.config import Settings, load_settings
 from romnav.core.errors import RomnavError
-from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings
+from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings, HazardSettings
 from romnav.locomotion.settings import GaitSettings, WalkerSettings
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
 from romnav.observe.trail import SECTORS
 from romnav.perception.settings import EncoderSettings, ScanSettings
-from romnav.report.settings import ReportSettings
+from romnav.report.settings import HazardReportSettings, ReportSettings
+from romnav.semantic.settings import CorridorTask, SemanticTraining, StudentTraining, TeacherTraining
 from romnav.sensors.settings import RigSettings
-from romnav.sweeps.definition import FOLDER, Recipe, SweepSettings, read_sweeps
+from romnav.sweeps import hazards, navigation
+from romnav.sweeps.definition import SweepSettings, read_sweeps
 from romnav.world.tiles.settings import TileSettings
 
 
@@ -36,6 +38,14 @@ class Params(Settings):
     safety: BenchmarkSettings
     robustness: BenchmarkSettings
     sweeps: SweepSettings
+    corridors: CorridorTask
+    ame: TeacherTraining
+    semantic_teacher: SemanticTraining
+    robust_teacher: TeacherTraining
+    students: StudentTraining
+    hazards: HazardSettings
+    hazard_sweeps: SweepSettings
+    hazard_report: HazardReportSettings
     train_walker: WalkerTraining
 
     @model_validator(mode="after")
@@ -56,6 +66,7 @@ def load_params(profile: str, project: Path = Path()) -> Params:
     params = load_settings(Params, project / "params.yaml", profiles[profile])
     if params.profile != profile:  # DVC would otherwise watch another profile's folder
         raise RomnavError(f"{profiles[profile]} must say `profile: {profile}`")
-    recipe = Recipe(**{section: getattr(params, section) for section in Recipe.model_fields})
-    read_sweeps(project / FOLDER, recipe, params.sweeps)
+    for study, settings in ((navigation, params.sweeps), (hazards, params.hazard_sweeps)):
+        recipe = study.Recipe(**{section: getattr(params, section) for section in study.Recipe.model_fields})
+        read_sweeps(project / study.FOLDER, recipe, settings)
     return params

@@ -1,15 +1,12 @@
 """A sweep's file, and the trials that it stands for."""
 
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from romnav.core.config import Settings, checked, load_settings, merged
-from romnav.evaluate.settings import EvaluateSettings
-from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
 
-FOLDER = Path("configs/sweeps")
 MOST_TRIALS = 1000  # in one sweep
 Overrides = dict[str, Any]  # of a `Recipe`
 
@@ -22,32 +19,33 @@ class SweepSettings(Settings):
     base: Overrides
 
 
-class Recipe(Settings):
-    """The sections of `params.yaml` that a sweep can change."""
-
-    task: TaskSettings
-    rom: RomSettings
-    kickstart: KickstartSettings
-    evaluate: EvaluateSettings
-
-
 class Arm(Settings):
-    train: Literal["rom", "kickstart", "single_stage"] = "rom"
-    body: Literal["rom", "g1"] = "rom"  # in the evaluation
+    """Each study adds the ways in which its arms are trained."""
+
     set: Overrides = Field(default_factory=dict)
-    # What a paper reports: metrics; the reference's lead, by `group/metric`; and its finding on cross-level goals.
-    paper: dict[Literal["sr45", "sr120", "t2g", "spl"], float] = Field(default_factory=dict)
+    # What a paper reports: metrics; the reference's lead, by `group/metric`; and its finding.
+    paper: dict[str, float] = Field(default_factory=dict)
     paper_lead: dict[str, float] = Field(default_factory=dict)
     finding: Literal["worse", "equal"] | None = None
 
 
-class Sweep(Settings):
+class Recipe(Settings):
+    """Each study adds the sections of `params.yaml` that its sweeps can change."""
+
+    seeded: ClassVar[tuple[str, ...]]  # the sections that take a trial's seed
+    arm: ClassVar[type[Arm]]
+
+
+A = TypeVar("A", bound=Arm)
+
+
+class Sweep(Settings, Generic[A]):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # an arm may be named by a number
 
     title: str
     seeds: list[NonNegativeInt] = Field(min_length=1)
     base: Overrides = Field(default_factory=dict)
-    arms: dict[str, Arm] = Field(min_length=1)  # the first is the reference
+    arms: dict[str, A] = Field(min_length=1)  # the first is the reference
 
     @model_validator(mode="after")
     def _is_of_a_sound_size(self) -> "Sweep":
@@ -61,19 +59,19 @@ class Sweep(Settings):
 class Trial(NamedTuple):
     name: str  # of its arm
     seed: int
-    arm: Arm
-    recipe: Recipe
+    arm: Any  # of its study, as is the next
+    recipe: Any
 
 
 def read_sweeps(folder: Path, start: Recipe, settings: SweepSettings) -> dict[str, tuple[Sweep, list[Trial]]]:
     """By the files' names. Each of these overrides the last: `start`, the profile's base, the file's, and the arm."""
     sweeps = {}
     for file in sorted(folder.glob("[!.]*.y*ml")):
-        sweep, trials = load_settings(Sweep, file), []
+        sweep, trials = load_settings(Sweep[start.arm], file), []  # type: ignore[name-defined]
         for name, arm in sweep.arms.items():
             for seed in sweep.seeds[: settings.most_seeds]:
-                seeds = {"rom": {"seed": seed}, "kickstart": {"seed": seed}}
+                seeds = {section: {"seed": seed} for section in start.seeded}
                 values = merged(start.model_dump(), settings.base, sweep.base, arm.set, seeds)
-                trials.append(Trial(name, seed, arm, checked(Recipe, values, f"the arm {name!r} of {file}")))
+                trials.append(Trial(name, seed, arm, checked(type(start), values, f"the arm {name!r} of {file}")))
         sweeps[file.stem] = sweep, trials
     return sweeps

@@ -1,15 +1,25 @@
 """A sweep's results over its seeds: each arm's metrics, and the reference's lead over it."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from romnav.core.tables import Columns
-from romnav.evaluate.statistics import by_group, differences, estimate, groups, scores
+from romnav.evaluate.statistics import by_group, differences, estimate
 from romnav.sweeps.definition import Sweep, Trial
 
-METRICS = ("sr45", "sr120", "t2g", "spl", "falls", "collisions")
 IMPROVING = 0.01  # of training success, from the last fifth but one of a run to the last
+
+
+class Yardstick(NamedTuple):
+    """How a study's episodes are judged."""
+
+    read: Callable[[Path], Columns]
+    scores: Callable[[Columns], Columns]  # each episode's part in each metric
+    groups: Callable[[Columns], Columns]  # which episodes belong to each
+    finding: tuple[str, str]  # the group and the metric that a paper's finding is about
 
 
 class Result(NamedTuple):
@@ -49,17 +59,18 @@ def is_improving(curves: list[Columns]) -> bool:
     return bool(gains and np.mean(gains) > IMPROVING)
 
 
-def summarise_sweep(sweep: Sweep, results: list[Result]) -> dict[str, Any]:
-    members, arms, reference = groups(results[0].episodes), {}, Columns()
+def summarise_sweep(sweep: Sweep, results: list[Result], yardstick: Yardstick) -> dict[str, Any]:
+    members, arms, reference = yardstick.groups(results[0].episodes), {}, Columns()
     for name, arm in sweep.arms.items():
         own = [result for result in results if result.trial.name == name]
-        values = {metric: np.array([scores(run.episodes)[metric] for run in own], float).T for metric in METRICS}
+        scores = [yardstick.scores(run.episodes) for run in own]
+        values = {metric: np.array([run[metric] for run in scores], float).T for metric in scores[0]}
         reference = reference or values
         lead = by_group(differences(reference, values), members, over_seeds)
         arms[name] = {
             **by_group(values, members, over_seeds),
             "lead": lead,
-            "verdict": verdict(arm.finding, lead["cross_level"]["intervals"]["sr45"]),
+            "verdict": verdict(arm.finding, lead[yardstick.finding[0]]["intervals"][yardstick.finding[1]]),
             "still_improving": is_improving([run.curves for run in own]),
             "seconds_per_iteration": float(
                 np.mean([run.curves["time/rollout"] + run.curves["time/update"] for run in own])

@@ -25,7 +25,9 @@ def _has_passage(solids: Solids, hazards: np.ndarray, rows: int, columns: int) -
         heights[row, column] = z = height_below(solids, 0, x, y, 9.0)
         for item in hazards:
             if is_near(item, x, y, 0.0) and reaches(item, z) and outside(item, x, y) < 0:
-                clean[max(row - SOLE[0], 0) : row + SOLE[0] + 1, max(column - SOLE[1], 0) : column + SOLE[1] + 1] = False
+                clean[max(row - SOLE[0], 0) : row + SOLE[0] + 1, max(column - SOLE[1], 0) : column + SOLE[1] + 1] = (
+                    False
+                )
 
     reached = np.zeros((2, rows, columns), np.bool_)  # by the left foot and the right
     reached[:, 0] = clean[0]

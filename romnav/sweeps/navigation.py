@@ -1,37 +1,58 @@
-"""The trainings and evaluations behind trials. Each has a folder named by all that it depends on.
+"""Sweeps of navigation: what they may change, and how a trial is trained and judged."""
 
-So arms that share a training share its folder, across sweeps too, and finished work is never done again.
-"""
-
-import shutil
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 import torch
+from pydantic import Field
 
-from romnav.core.config import Settings
-from romnav.core.files import file_digest, fingerprint
-from romnav.core.sources import source_digest
+from romnav.core.files import file_digest
 from romnav.core.tables import write_csv
 from romnav.evaluate.benchmark import Benchmark, read_benchmark
 from romnav.evaluate.navigation import Conditions, g1_for, run_episodes
-from romnav.evaluate.outcomes import write_outcomes
-from romnav.learn.checkpoint import Checkpoint
+from romnav.evaluate.outcomes import read_outcomes, write_outcomes
+from romnav.evaluate.settings import EvaluateSettings
+from romnav.evaluate.statistics import groups, scores
 from romnav.learn.curves import Row
 from romnav.locomotion.gaits import GaitLibrary
 from romnav.locomotion.walker import load_walker
 from romnav.navigation.kickstart import train_on_g1
 from romnav.navigation.policy import Policy, load_policy
 from romnav.navigation.rom import Rom
+from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
 from romnav.navigation.train_rom import train_rom
 from romnav.perception.vae import Encoder, load_encoder
-from romnav.sweeps.definition import Recipe, Trial
+from romnav.sweeps import definition
+from romnav.sweeps.chain import CURVES, EPISODES, POLICY, Chain, Job
+from romnav.sweeps.definition import Trial
+from romnav.sweeps.summary import Yardstick
 from romnav.world.atlas import Atlas
 from romnav.world.store import read_scenes
 
-POLICY, CURVES, EPISODES = "policy.safetensors", "curves.csv", "episodes.parquet"
+FOLDER = Path("configs/sweeps")
+METRICS = ("sr45", "sr120", "t2g", "spl", "falls", "collisions")
+YARDSTICK = Yardstick(
+    lambda file: read_outcomes(file).episodes,
+    lambda episodes: {name: column for name, column in scores(episodes).items() if name in METRICS},
+    groups,
+    ("cross_level", "sr45"),
+)
+
+
+class Arm(definition.Arm):
+    train: Literal["rom", "kickstart", "single_stage"] = "rom"
+    body: Literal["rom", "g1"] = "rom"  # in the evaluation
+    paper: dict[Literal["sr45", "sr120", "t2g", "spl"], float] = Field(default_factory=dict)  # type: ignore[assignment]
+
+
+class Recipe(definition.Recipe):
+    seeded: ClassVar = ("rom", "kickstart")
+    arm: ClassVar = Arm
+    task: TaskSettings
+    rom: RomSettings
+    kickstart: KickstartSettings
+    evaluate: EvaluateSettings
 
 
 class Inputs(NamedTuple):
@@ -43,50 +64,25 @@ class Inputs(NamedTuple):
     episodes: int  # the first of the benchmark's
 
 
-class Job(NamedTuple):
-    folder: Path
-    work: Callable[["Job", Inputs], None]
-    trial: Trial  # one of those that need it
-    after: Path | None  # the folder of the policy that it starts from
-
-    @property
-    def is_done(self) -> bool:
-        return (self.folder / "done").exists()
-
-
-def run_job(job: Job, inputs: Inputs) -> None:
-    job.work(job, inputs)
-    (job.folder / "done").touch()
-    shutil.rmtree(job.folder / "checkpoints", ignore_errors=True)
-
-
 class Planner:
     def __init__(self, store: Path, inputs: Inputs) -> None:
-        self._store, self._inputs = store, inputs
+        self._store, self.inputs = store, inputs
 
-    def jobs_of(self, trial: Trial) -> list[Job]:
-        """In order: one or two trainings, and an evaluation."""
-        recipe, arm, jobs = trial.recipe, trial.arm, list[Job]()
-
-        def add(work: Callable[[Job, Inputs], None], *depends_on: Any) -> None:
-            after = jobs[-1].folder if jobs else None
-            parts = [part.model_dump_json() if isinstance(part, Settings) else str(part) for part in depends_on]
-            name = fingerprint([source_digest(Path(__file__)), after.name if after else "", *parts])
-            jobs.append(Job(self._store / f"{work.__name__.strip('_')}-{name}", work, trial, after))
-
+    def jobs_of(self, trial: Trial) -> Chain:
+        recipe, arm, jobs = trial.recipe, trial.arm, Chain(self._store, trial)
         world, legs, benchmark = self._digests
         if arm.train == "single_stage":
-            add(_single_stage, world, legs, recipe.task, recipe.rom.network, recipe.kickstart)
+            jobs.add(_single_stage, world, legs, recipe.task, recipe.rom.network, recipe.kickstart)
         else:
-            add(_rom, world, recipe.task, recipe.rom)
+            jobs.add(_rom, world, recipe.task, recipe.rom)
         if arm.train == "kickstart":
-            add(_kickstart, legs, recipe.kickstart)
-        add(_evaluation, benchmark, self._inputs.episodes, recipe.evaluate, arm.body == "g1" and legs)
+            jobs.add(_kickstart, legs, recipe.kickstart)
+        jobs.add(_evaluation, benchmark, self.inputs.episodes, recipe.evaluate, arm.body == "g1" and legs)
         return jobs
 
     @cached_property
     def _digests(self) -> list[list[str]]:
-        inputs = self._inputs
+        inputs = self.inputs
         groups = (
             [*sorted(inputs.tiles.iterdir()), *inputs.encoders.values()],
             [inputs.walker, inputs.gaits],
@@ -99,10 +95,6 @@ def _encoders(inputs: Inputs) -> dict[str, Encoder]:
     return {name: load_encoder(file) for name, file in inputs.encoders.items()}
 
 
-def _checkpoint(job: Job) -> Checkpoint:
-    return Checkpoint(job.folder / "checkpoints", Path(__file__), [], [])
-
-
 def _keep(job: Job, policy: Policy, curves: list[Row]) -> None:
     policy.save(job.folder / POLICY)
     write_csv(job.folder / CURVES, curves)
@@ -110,12 +102,12 @@ def _keep(job: Job, policy: Policy, curves: list[Row]) -> None:
 
 def _rom(job: Job, inputs: Inputs) -> None:
     atlas, recipe = Atlas(read_scenes(inputs.tiles)), job.trial.recipe
-    _keep(job, *train_rom(atlas, _encoders(inputs), recipe.task, recipe.rom, _checkpoint(job), lambda row: None))
+    _keep(job, *train_rom(atlas, _encoders(inputs), recipe.task, recipe.rom, job.checkpoint(), lambda row: None))
 
 
 def _on_g1(job: Job, inputs: Inputs, policy: Policy, recipe: Recipe) -> None:
     world = Atlas(read_scenes(inputs.tiles)), load_walker(inputs.walker), GaitLibrary(inputs.gaits)
-    curves = train_on_g1(policy, *world, recipe.task, recipe.kickstart, _checkpoint(job), lambda row: None)
+    curves = train_on_g1(policy, *world, recipe.task, recipe.kickstart, job.checkpoint(), lambda row: None)
     policy.trained_with["walker"] = file_digest(inputs.walker)
     _keep(job, policy, curves)
 

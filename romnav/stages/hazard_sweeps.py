@@ -1,0 +1,28 @@
+"""Run the sweeps of the locomotion over hazards."""
+
+from romnav.evaluate.settings import HazardSettings
+from romnav.semantic.settings import CorridorTask, StudentTraining, TeacherTraining
+from romnav.stages.stage import Metrics, Stage
+from romnav.sweeps.conduct import conduct
+from romnav.sweeps.definition import SweepSettings, read_sweeps
+from romnav.sweeps.hazards import FOLDER, YARDSTICK, Planner, Recipe
+
+
+def run(
+    stage: Stage,
+    corridors: CorridorTask,
+    robust_teacher: TeacherTraining,
+    students: StudentTraining,
+    hazards: HazardSettings,
+    hazard_sweeps: SweepSettings,
+) -> Metrics:
+    data, recipe = (
+        stage.data,
+        Recipe(corridors=corridors, robust_teacher=robust_teacher, students=students, hazards=hazards),
+    )
+    starts = {
+        "teacher": data / "semantic_teacher/teacher.safetensors",
+        "student": data / "robust_teacher/teacher.safetensors",
+    }
+    planner = Planner(data / "hazard_trials", starts, hazard_sweeps.episodes)
+    return conduct(read_sweeps(FOLDER, recipe, hazard_sweeps), planner, YARDSTICK, stage.out / "curves.csv")

@@ -1,0 +1,52 @@
+"""The trainings and evaluations behind trials. Each has a folder named by all that it depends on.
+
+So arms that share a training share its folder, across sweeps too, and finished work is never done again.
+"""
+
+import inspect
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from romnav.core.config import Settings
+from romnav.core.files import fingerprint
+from romnav.core.sources import source_digest
+from romnav.learn.checkpoint import Checkpoint
+from romnav.sweeps.definition import Trial
+
+POLICY, CURVES, EPISODES = "policy.safetensors", "curves.csv", "episodes.parquet"
+Work = Callable[["Job", Any], None]  # it also gets the study's inputs
+
+
+class Job(NamedTuple):
+    folder: Path
+    work: Work
+    trial: Trial  # one of those that need it
+    after: Path | None  # the folder of the policy that it starts from
+
+    @property
+    def is_done(self) -> bool:
+        return (self.folder / "done").exists()
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.folder / "checkpoints", Path(__file__), [], [])
+
+
+def run_job(job: Job, inputs: Any) -> None:
+    job.work(job, inputs)
+    (job.folder / "done").touch()
+    shutil.rmtree(job.folder / "checkpoints", ignore_errors=True)
+
+
+class Chain(list[Job]):
+    """A trial's jobs, in order: one or more trainings, and an evaluation."""
+
+    def __init__(self, store: Path, trial: Trial) -> None:
+        self._store, self._trial = store, trial
+
+    def add(self, work: Work, *depends_on: Any) -> None:
+        after = self[-1].folder if self else None
+        parts = [part.model_dump_json() if isinstance(part, Settings) else str(part) for part in depends_on]
+        name = fingerprint([source_digest(Path(inspect.getfile(work))), after.name if after else "", *parts])
+        self.append(Job(self._store / f"{work.__name__.strip('_')}-{name}", work, self._trial, after))
