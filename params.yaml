@@ -166,7 +166,7 @@ corridors:                  # the task of the teachers and students that step ov
     off_balance: -1
     foot_yaw: -2
     cadence: -0.05
-  aim: [4, 4, 2, 2]         # weights of the direct gradient on the foothold's and the balance's errors, ahead and aside
+  aim: [4, 4, 2, 2, 6]      # of the direct gradient on a footfall's errors: place and balance, ahead and aside; height
 
 ame:                        # the walker, with attention over an elevation map, on the four terrains
   seed: 0
@@ -201,8 +201,7 @@ students:
     backbone_blocks: 4      # of its 12; 0 needs no download
   perturbation: 1.3
   actor_rate: 0.02          # of the learning rate, which is that of the sight
-  # Of these, `discount` and `entropy` do nothing in DAgger.
-  ppo: {iterations: 15, robots: 128, steps: 24, epochs: 1, batches: 16, learning_rate: 3e-4, discount: 0, entropy: 0}
+  dagger: {iterations: 15, robots: 128, steps: 24, batches: 20, learning_rate: 3e-4}
 
 hazards:
   seed: 0                   # 0 is for reports; tune on another
@@ -218,7 +217,7 @@ hazard_sweeps:              # each file in configs/hazard_sweeps/ is one
   base:                     # overrides `corridors`, `robust_teacher`, `students` and `hazards` in every trial
     corridors: {corridors: 48, courses_per_level: 2}
     robust_teacher: {ppo: {iterations: 8}}
-    students: {ppo: {iterations: 12, learning_rate: 3e-3}}
+    students: {dagger: {iterations: 12, learning_rate: 3e-3}}
     hazards: {levels: [2], perturbations: [0], physics: {joints: 12}}
 
 hazard_report:

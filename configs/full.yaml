@@ -43,7 +43,7 @@ robust_teacher:
   ppo: {iterations: 1000}
 students:
   shipped_start: false
-  ppo: {iterations: 400, learning_rate: 3e-3}
+  dagger: {iterations: 400, learning_rate: 3e-3}
 hazards:
   episodes: 120
   perturbations: [0, 0.5, 1, 1.5]
@@ -52,5 +52,5 @@ hazard_sweeps:
   episodes: 24
   base:
     robust_teacher: {ppo: {iterations: 20}}
-    students: {ppo: {iterations: 30}}
+    students: {dagger: {iterations: 30}}
 hazard_report: {}

@@ -54,7 +54,7 @@ robust_teacher:
 students:
   shipped_start: false
   senses: {backbone_blocks: 12}
-  ppo: {iterations: 2000, robots: 512, batches: 64, learning_rate: 3e-3}
+  dagger: {iterations: 2000, robots: 512, batches: 64, learning_rate: 3e-3}
 hazards:
   episodes: 120
   perturbations: [0, 0.5, 1, 1.5]
@@ -65,6 +65,6 @@ hazard_sweeps:
   base:
     corridors: {corridors: 2000, courses_per_level: 32}
     robust_teacher: {ppo: {iterations: 1000}}
-    students: {ppo: {iterations: 1000}}
+    students: {dagger: {iterations: 1000}}
     hazards: {physics: {joints: 29}}
 hazard_report: {}

@@ -37,7 +37,7 @@ robust_teacher:
 students:
   shipped_start: false
   senses: {backbone_blocks: 0}
-  ppo: {iterations: 2, robots: 4, batches: 1}
+  dagger: {iterations: 2, robots: 4, batches: 1}
 hazards: {episodes: 1, levels: [2], perturbations: [0, 1], time_limit: 2}
 hazard_sweeps:
   most_seeds: 1
@@ -45,5 +45,5 @@ hazard_sweeps:
   base:
     corridors: {corridors: 4, courses_per_level: 1}
     robust_teacher: {ppo: {iterations: 1}}
-    students: {ppo: {iterations: 1}}
+    students: {dagger: {iterations: 1}}
 hazard_report: {video_height: 60}

@@ -40,12 +40,14 @@ def _gaps_closed(arms: dict[str, Columns], **where: Any) -> dict[str, dict[str, 
 
 
 def summarise_arms(arms: dict[str, Columns]) -> dict[str, Any]:
-    """By arm, then by perturbation as text, then by level. `all` pools the levels, and `closed` is an arm of its own."""
+    """By arm, perturbation and level. `all` pools the levels, and `closed` stands beside the arms."""
     summary: dict[str, Any] = {}
     for arm, episodes in arms.items():
         for scale in np.unique(episodes["perturbation"]):
             some = chosen(episodes, perturbation=scale)
-            levels = {f"L{level}": {"level": level} for level in np.unique(some["level"])} | {"all": {}}
+            levels: dict[str, dict[str, int]] = {
+                f"L{level}": {"level": level} for level in np.unique(some["level"])
+            } | {"all": {}}
             summary.setdefault(arm, {})[f"{scale:g}"] = {
                 name: summarise_level(chosen(some, perturbation=scale, **where)) for name, where in levels.items()
             }

@@ -15,7 +15,7 @@ from romnav.core.finite import require_finite
 from romnav.core.progress import progress
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
-from romnav.learn.settings import PpoSettings
+from romnav.learn.settings import LoopSettings, PpoSettings
 
 
 class Environment(Protocol):
@@ -46,7 +46,7 @@ def ppo_arguments(env: Environment, settings: PpoSettings) -> dict[str, Any]:
 def train(
     algorithm: PPO,
     env: Environment,
-    settings: PpoSettings,
+    settings: LoopSettings,
     schedule: Callable[[float], None],
     checkpoint: Checkpoint,
     log: Log,

@@ -5,13 +5,16 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validat
 from romnav.core.config import Settings, Share
 
 
-class PpoSettings(Settings):
+class LoopSettings(Settings):
     iterations: PositiveInt
     robots: PositiveInt
     steps: PositiveInt
-    epochs: PositiveInt
     batches: PositiveInt
     learning_rate: PositiveFloat
+
+
+class PpoSettings(LoopSettings):
+    epochs: PositiveInt
     discount: Share
     entropy: NonNegativeFloat
 

@@ -8,7 +8,7 @@ import numpy as np
 from romnav.core.frames import turn
 from romnav.core.jit import helper
 from romnav.observe.gait import STEP_SECONDS, STEP_TICKS, swing_progress, swing_side
-from romnav.observe.steppability import HURDLES, ONWARD, RISK, STEP_WIDTH, climb_cost, stride_cost, width_cost
+from romnav.observe.steppability import CERTAIN, HURDLES, ONWARD, RISK, STEP_WIDTH, climb_cost, stride_cost, width_cost
 from romnav.observe.survey import BEHIND, CELL, HEIGHT, RIGHT, blended, nearest
 
 LIFTED, STANDING, TARGET, NEXT, LAST = range(5)  # the feet alternate
@@ -28,6 +28,7 @@ _ANKLE_REACH, _SLACK = (0.08, 0.025), (0.1, 0.05)  # m, along the foot and acros
 _HANGING_BACK = 0.2  # m more of leeway behind. With none, a policy learns to lean back until the plan gives up a gap.
 _FICKLE = 0.12  # m by which a new survey may move the foothold that the last one foresaw, at unit cost
 _ARRIVAL = 0.9  # of the swing, by which the sole is above its target, so that it comes straight down
+_FOOT = (0.24, 0.1)  # m: a sole's length and width, with a margin
 _COMMITTED = 0.7  # of the swing, after which the target stays
 
 
@@ -107,10 +108,10 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
     cos, sin = turn(1.0, 0.0, plan.wanted[2] * (step - STANDING))
     foresight, width = min(max(plan.wanted[0] / 0.06, 0.0), 1.0), STEP_WIDTH + leftward * plan.wanted[1]
     cleared = blended(costs[HURDLES], standing[0], lifted[1]) - blended(costs[HURDLES], lifted[0], lifted[1])
-    least, chosen, best = 1e9, (0.0, 0.0, 0.0), (0.2, 0.32)
+    least, chosen, best = 1e9, (0.0, 0.0, 0.0), (0.2, 0.28)
     # Going straight, the coarse lattice lies on the cells, whose costs are then exactly those that were foreseen.
     best = best[0] - (standing[0] + BEHIND) % CELL, best[1] - (leftward * (standing[1] + RIGHT)) % CELL
-    for pitch, rows, columns in ((CELL, 10, 4), (0.012, 2, 2)):
+    for pitch, rows, columns in ((CELL, 10, 7 if step == TARGET else 4), (0.012, 2, 2)):
         middle = best
         for row in range(-rows, rows + 1):
             for column in range(-columns, columns + 1):
@@ -123,6 +124,7 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
                 cost = stride_cost(ahead, plan.wanted[0]) + width_cost(apart, width) + climb_cost(z - standing[2])
                 cost += blended(costs[RISK], x, y) + min(((x - old[0]) ** 2 + (y - old[1]) ** 2) / freedom**2, 200.0)
                 cost += _imbalance(plan, x, y) if step == TARGET else 0.0
+                cost += CERTAIN * (apart < _FOOT[1] and abs(ahead) < _FOOT[0])  # it would tread on the other foot
                 cost += foresight * plan.impatience * (0.6 - ahead)
                 if cost >= least:
                     continue
@@ -154,7 +156,7 @@ def plan_steps(plan: Any, stance: Any, gait: Any, survey: np.ndarray, costs: np.
     """At lift-off. A robot that stands keeps its feet where they are."""
     steps = plan.steps
     foreseen = steps[NEXT, 0] - steps[TARGET, 0], steps[NEXT, 1] - steps[TARGET, 1]
-    stalled = gait.stepping and plan.wanted[0] > 0.06 and abs(steps[TARGET, 0] - steps[LIFTED, 0]) < 0.1
+    stalled = foreseen[1] != 0 and plan.wanted[0] > 0.06 and abs(steps[TARGET, 0] - steps[LIFTED, 0]) < 0.1
     plan.impatience = min(plan.impatience + 5, 40.0) if stalled else max(plan.impatience - 15, 0.0)
     for step in range(LAST + 1):
         x, y, z = stance.sole[(swing_side(gait) + step) % 2]

@@ -19,6 +19,7 @@ REACH = 1.85  # m in the plan, past which points are dropped
 KEPT_FRAMES = 25  # for which a cell is believed. Older ones may be of another storey.
 LAYERS = ("sureness", "height", "roughness", "colour_sureness", "hazard", "peak_hazard")  # that `recall` gives
 _FADE, _PEAK_FADE = 0.65, 0.9  # of a cell's past, when a new frame sees it
+_PLANAR = 0.05  # m
 _LIMB_MARGIN = 0.075  # m; it covers a misaligned camera
 _PLACE = np.dtype(
     [
@@ -33,7 +34,14 @@ _PLACE = np.dtype(
     ]
 )
 MEMORY = np.dtype(
-    [("frame", "i8"), ("oldest", "i8"), ("levelling", LEVELLING), ("cells", _PLACE, (SIDE, SIDE))], align=True
+    [
+        ("frame", "i8"),
+        ("oldest", "i8"),  # frame that is still believed
+        ("sunk", "f8"),  # m by which the odometry's height has drifted below the cells'
+        ("levelling", LEVELLING),
+        ("cells", _PLACE, (SIDE, SIDE)),
+    ],
+    align=True,
 )
 
 
@@ -59,6 +67,7 @@ def remember(
 ) -> None:
     """Add a frame for each of `which`: the robot's believed STATE when it was taken, and each colour pixel's hazard."""
     points, limbs = np.empty((*waist.DEPTH_SHAPE, 3)), np.empty((len(waist.LIMB_RADII), 2, 3))
+    weights = np.empty(waist.DEPTH_SHAPE)
     for i in which[first:last]:
         memory, robot = memories[i], robots[i]
         memory.frame += 1
@@ -66,20 +75,60 @@ def remember(
         cos, sin = turn(1.0, 0.0, yaw_of(robot.quat))
         _unproject(points, ranges[i], rays, robot.quat, cos, sin)
         level(points, ranges[i], memory.levelling)
-        camera = into_world(robot.quat, waist.OFFSET)
         waist.place_limbs(limbs, robot)
+        _place(points, weights, ranges[i], robot, limbs, cos, sin)
+        memory.sunk += _sinking(memory, points, weights)
         for row, column in np.ndindex(waist.DEPTH_SHAPE):
-            ahead, aside, up = points[row, column, 0], points[row, column, 1], points[row, column, 2]
-            if ranges[i, row, column] == 0 or ahead**2 + aside**2 > REACH**2:
-                continue
-            x = robot.position_w[0] + camera[0] + cos * ahead - sin * aside
-            y = robot.position_w[1] + camera[1] + sin * ahead + cos * aside
-            z = robot.position_w[2] + camera[2] + up
-            if ahead > 0.65 or abs(aside) > 0.45 or not _on_a_limb(limbs, x, y, z):
-                pixel = row - waist.COLOUR_CORNER[0], column - waist.COLOUR_CORNER[1]
+            if weights[row, column]:
+                point, pixel = points[row, column], (row - waist.COLOUR_CORNER[0], column - waist.COLOUR_CORNER[1])
                 coloured = 0 <= pixel[0] < hazards.shape[1] and 0 <= pixel[1] < hazards.shape[2]
-                weight = max(ranges[i, row, column], 0.8) ** -4  # near views are sharper, and suffer less from tilt
-                _add(memory, x, y, z, weight, hazards[i, pixel[0], pixel[1]] if coloured else -1.0)
+                hazard = hazards[i, pixel[0], pixel[1]] if coloured else -1.0
+                _add(memory, point[0], point[1], point[2] + memory.sunk, weights[row, column], hazard)
+
+
+@helper
+def _place(
+    points: np.ndarray, weights: np.ndarray, ranges: np.ndarray, robot: Any, limbs: np.ndarray, cos: float, sin: float
+) -> None:
+    """Move points into the odometry's frame. Near ones weigh most; far ones and the robot's own weigh nothing."""
+    camera = into_world(robot.quat, waist.OFFSET)
+    for row in range(ranges.shape[0]):
+        for column in range(ranges.shape[1]):
+            point, reach = points[row, column], ranges[row, column]
+            ahead, aside = point[0], point[1]
+            point[0] = x = robot.position_w[0] + camera[0] + cos * ahead - sin * aside
+            point[1] = y = robot.position_w[1] + camera[1] + sin * ahead + cos * aside
+            point[2] = z = robot.position_w[2] + camera[2] + point[2]
+            own = ahead < 0.65 and abs(aside) < 0.45 and _on_a_limb(limbs, x, y, z)
+            weights[row, column] = (reach > 0 and ahead**2 + aside**2 < REACH**2 and not own) / max(reach, 0.8) ** 4
+
+
+@helper
+def _sinking(memory: Any, points: np.ndarray, weights: np.ndarray) -> float:
+    """How much lower than before a new frame shows the same ground: a mean that passes over edges."""
+    total, pull = 1.0, 0.0
+    for row in range(0, weights.shape[0], 2):
+        for column in range(0, weights.shape[1], 2):
+            point = points[row, column]
+            i, j = math.floor(point[0] / PITCH), math.floor(point[1] / PITCH)
+            if weights[row, column] and _holds(memory, i, j):
+                lower = memory.cells[i % SIDE, j % SIDE].height - point[2] - memory.sunk
+                trust = weights[row, column] / (1 + (lower / 0.04) ** 2) ** 2
+                total, pull = total + trust, pull + trust * lower
+    return pull / total
+
+
+@helper
+def _smoothed(ranges: np.ndarray, row: int, column: int) -> float:
+    """The mean with each pair of opposite neighbours that lies on one plane with the pixel, so that edges stay."""
+    own = total = ranges[row, column]
+    count = 1
+    if own > 0 and 0 < row < ranges.shape[0] - 1 and 0 < column < ranges.shape[1] - 1:
+        for down, right in ((0, 1), (1, -1), (1, 0), (1, 1)):
+            pair = ranges[row + down, column + right] + ranges[row - down, column - right]
+            planar = abs(pair / 2 - own) < _PLANAR
+            total, count = total + planar * pair, count + 2 * planar
+    return total / count
 
 
 @helper
@@ -90,7 +139,7 @@ def _unproject(
     for row in range(ranges.shape[0]):
         for column in range(ranges.shape[1]):
             x, y, z = into_world(quat, rays[row, column])
-            point, reach = points[row, column], ranges[row, column]
+            point, reach = points[row, column], _smoothed(ranges, row, column)
             point[0], point[1], point[2] = reach * (cos * x + sin * y), reach * (cos * y - sin * x), reach * z
 
 
@@ -143,7 +192,7 @@ def recall(
         cos, sin = turn(1.0, 0.0, anchor.yaw)
         for row, column in np.ndindex(ROWS, COLUMNS):
             x, y = cell_centre(anchor, cos, sin, row, column)
-            _recall(layers[index, row, column], memory, x, y, anchor.position[2])
+            _recall(layers[index, row, column], memory, x, y, anchor.position[2] + memory.sunk)
 
 
 @helper
@@ -166,4 +215,4 @@ def _recall(layers: np.ndarray, memory: Any, x: float, y: float, base: float) ->
 
 @helper
 def _sureness(weight: float) -> float:
-    return 0.5 + 0.5 * weight / (weight + 8) if weight else 0.0
+    return 0.3 + 0.2 * math.log1p(weight) if weight else 0.0

@@ -16,13 +16,20 @@ CERTAIN, BLOCKED = np.float32(100), np.float32(250)
 STEP_WIDTH = 0.21  # m between the feet
 HIGHEST_STEP: Any = np.float32(0.215)  # m
 
+
+def _chances(*values: float) -> np.ndarray:
+    return np.array(values, np.float32)
+
+
 # The chance that a foot fails, by how many cells ahead or behind (x) or aside (y) lies a hazard, a rise or a drop.
-_NEAR_HAZARD = np.float32([1, 1, 1, 0.55, 0.13, 0.025, 0.004]), np.float32([1, 1, 0.35, 0.06, 0.008])
-_NEAR_RISE = np.float32([1, 1, 1, 0.35, 0.06, 0.01]), np.float32([1, 1, 0.25, 0.04, 0.005])
-_NEAR_DROP = np.float32([1, 0.6, 0.12, 0.02, 0.004, 0]), np.float32([1, 0.6, 0.16, 0.04, 0.012])
-_NEAR_HURDLE = np.float32([1, 1, 1, 1, 0.6]), np.float32([1, 1, 1, 0.5, 0.1])
+_NEAR_HAZARD = _chances(1, 1, 1, 0.55, 0.13, 0.025, 0.004), _chances(1, 1, 0.35, 0.06, 0.008)
+_NEAR_RISE = _chances(1, 1, 1, 0.35, 0.06, 0.01), _chances(1, 1, 0.25, 0.04, 0.005)
+_NEAR_DROP = _chances(1, 0.6, 0.12, 0.02, 0.004, 0), _chances(1, 0.6, 0.16, 0.04, 0.012)
+_NEAR_CLIFF = _chances(0, 0, 0, 0.05, 0.024, 0.014, 0.009, 0.005, 0.002)  # aside only: room to catch a push
+_NEAR_SOLID = _chances(1, 1, 1, 1, 0.35, 0.12, 0.04, 0.012), _chances(1, 1, 0.6, 0.16, 0.04, 0.01)
+_NEAR_HURDLE = _chances(1, 1, 1, 1, 0.6), _chances(1, 1, 1, 0.6, 0.2, 0.05)
 _LEVEL, _SHEER = np.float32(0.012), np.float32(0.13)  # m of a step: harmless, and as bad as any
-_WALL = 0.33  # m
+_WALL, _TALLEST = 0.33, 0.4  # m: the least rise of a wall, and the most of a hazard
 _LONGEST, _NARROWEST, _WIDEST = 14, 3, 11  # cells from one foot to the other
 _PAD, _HORIZON = 12, ROWS - 5
 _ZERO, _ONE = np.float32(0), np.float32(1)
@@ -35,7 +42,7 @@ def stride_cost(ahead: float, wanted: float) -> float:
 
 @helper
 def width_cost(apart: float, wanted: float) -> float:
-    return ((apart - wanted) / 0.12) ** 2 + (max(apart - 0.36, 0.0) / 0.06) ** 2 + (max(0.15 - apart, 0.0) / 0.025) ** 2
+    return ((apart - wanted) / 0.12) ** 2 + (max(apart - 0.36, 0.0) / 0.06) ** 2 + max(0.15 - apart, 0.0) / 0.015
 
 
 @helper
@@ -53,6 +60,7 @@ def appraise(costs: np.ndarray, survey: np.ndarray, stride: float, sideways: flo
         ]
     costs[RISK] = costs[HURDLES] = 0
     _near_edges(costs[RISK], heights)
+    _near_cliffs(costs[RISK], heights)
     for column in range(COLUMNS):
         _near_hazards(costs, survey, column)
     for row, column in np.ndindex(ROWS, COLUMNS):
@@ -79,6 +87,16 @@ def _near_edges(risk: np.ndarray, heights: np.ndarray) -> None:
 
 
 @helper
+def _near_cliffs(risk: np.ndarray, heights: np.ndarray) -> None:
+    for aside in range(1 - len(_NEAR_CLIFF), len(_NEAR_CLIFF)):
+        for row in range(ROWS):
+            here, there = heights[row + _PAD, _PAD:], heights[row + _PAD, _PAD + aside :]
+            for column in range(np.uint64(COLUMNS)):
+                cliff = here[column] - there[column] > _WALL
+                risk[row, column] = max(risk[row, column], _NEAR_CLIFF[abs(aside)] if cliff else _ZERO)
+
+
+@helper
 def _spread(layer: np.ndarray, row: int, column: int, value: Any, weights: tuple[np.ndarray, np.ndarray]) -> None:
     along, across = weights
     for i in range(max(row - len(along) + 1, 0), min(row + len(along), ROWS)):
@@ -88,7 +106,7 @@ def _spread(layer: np.ndarray, row: int, column: int, value: Any, weights: tuple
 
 @helper
 def _near_hazards(costs: np.ndarray, survey: np.ndarray, column: int) -> None:
-    """A hazard is a hurdle to a swinging foot by how far it stands above the ground at both of its ends."""
+    """A hazard is a hurdle to a swinging foot by how far it stands above the ground at its nearer end."""
     heights, cover = survey[HEIGHT, :, column], survey[HAZARD, :, column]
     for row in range(ROWS):
         if cover[row] > 0.05:
@@ -99,9 +117,11 @@ def _near_hazards(costs: np.ndarray, survey: np.ndarray, column: int) -> None:
                 before -= 1
             while after < ROWS - 1 and cover[after] > 0.2:
                 after += 1
-            tall = heights[row] - (max(heights[before], heights[after]) if after < ROWS - 1 else heights[before])
-            if 0.03 < tall < 0.4:
-                _spread(costs[HURDLES], row, column, min((tall / 0.14) ** 2, 4.0), _NEAR_HURDLE)
+            nearer, farther = (after, before) if after - row < row - before and after < ROWS - 1 else (before, after)
+            tall = heights[row] - heights[nearer if heights[row] - heights[nearer] < _TALLEST else farther]
+            if 0.03 < tall < _TALLEST:
+                _spread(costs[RISK], row, column, 1.0, _NEAR_SOLID)
+                _spread(costs[HURDLES], row, column, min((tall / 0.07) ** 1.5, 6.0), _NEAR_HURDLE)
 
 
 @kernel

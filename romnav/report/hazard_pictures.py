@@ -74,7 +74,7 @@ def draw_attention(path: Path, student: Student, glimpses: list[tuple[np.ndarray
     for (colours, recalled), column in zip(glimpses, grid.T, strict=True):
         planes, features, memory = as_planes(colours[None]), student.features(colours[None]), as_planes(recalled[None])
         hazards = grad_cam(spotter.hourglass, lambda: spotter(planes, features).sigmoid().sum())  # noqa: B023
-        footing = grad_cam(student.surveyor.hourglass, lambda: student.surveyor(memory)[0].clamp(max=0.1).sum())  # noqa: B023
+        footing = grad_cam(student.surveyor.hourglass, lambda: (-student.surveyor(memory).gaps).sigmoid().sum())  # noqa: B023
         heights = np.ma.masked_where(recalled[..., 0] == 0, recalled[..., 1])[::-1, ::-1]
         for axes, under in zip(column, (colours, colours, heights, heights), strict=True):
             axes.imshow(under, cmap="gray", vmin=-survey.HEIGHT_LIMIT / 2, vmax=survey.HEIGHT_LIMIT / 2)

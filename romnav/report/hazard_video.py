@@ -1,5 +1,6 @@
 """Two students in the same corridors, side by side, with what their cameras see."""
 
+import itertools
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,9 +33,9 @@ class Take(NamedTuple):
 
 def record(student: Student, trials: list[Trial], settings: HazardSettings) -> Take:
     """Clean runs. The colour images come from cameras of the film's own, so that both students' look alike."""
-    poses, colours, cameras, everyone = [], [], list[Cameras](), np.arange(len(trials))
+    poses, colours, cameras, everyone = list[np.ndarray](), [], list[Cameras](), np.arange(len(trials))
     recalled, telling, most = [np.empty(0)] * len(trials), np.zeros(len(trials), int), np.full(len(trials), -1.0)
-    ticks = iter(range(2**31))
+    ticks = itertools.count()
 
     def watch(legs: Legs, active: np.ndarray) -> None:
         assert isinstance(legs, SeeingLegs)
@@ -57,7 +58,9 @@ def write_comparison(path: Path, takes: dict[str, Take], trials: list[Trial], se
         for index, trial in enumerate(progress(trials, "video", len(trials))):
             studio, corridor = Studio(height, height, generator(seed, "studio", index)), corridor_of(trial, seed)
             # A robot whose episode has ended is frozen.
-            lasts = [np.argmax((take.poses[:, index] == take.poses[-1, index]).all(axis=1)) for take in takes.values()]
+            lasts = [
+                int((take.poses[:, index] == take.poses[-1, index]).all(axis=1).argmax()) for take in takes.values()
+            ]
             for frame in range(max(lasts) + PAUSE):
                 panels = []
                 for (name, take), last in zip(takes.items(), lasts, strict=True):

@@ -21,7 +21,7 @@ from romnav.semantic.env import CorridorEnv
 from romnav.semantic.policy import Teacher
 from romnav.semantic.settings import CorridorTask, Senses, StudentTraining
 from romnav.semantic.student import SeeingLegs, Student
-from romnav.semantic.vision import as_planes
+from romnav.semantic.vision import as_planes, gaps_in
 from romnav.sensors.d435 import Frames
 
 HAND_OVER = (0.2, 0.8)  # shares of a run: the teacher drives until the first, and has yielded by the second
@@ -75,9 +75,9 @@ class Dagger:
 
     def __init__(self, student: Student, teacher: Teacher, env: CorridorEnv, settings: StudentTraining) -> None:
         assert isinstance(env.legs, TutoredLegs)
-        self.actor, self.learning_rate = student.actor, settings.ppo.learning_rate
+        self.actor, self.learning_rate = student.actor, settings.dagger.learning_rate
         self._student, self._teacher, self._env, self._legs, self._settings = student, teacher, env, env.legs, settings
-        self._advice = Replay(8 * settings.ppo.robots * settings.ppo.steps)
+        self._advice = Replay(8 * settings.dagger.robots * settings.dagger.steps)
         sight = torch.nn.ModuleList(filter(None, [student.spotter, student.surveyor]))
         self._optimiser = Optimisers(
             Muon(sight, self.learning_rate, filters=True), Muon(self.actor, self.learning_rate)
@@ -95,7 +95,7 @@ class Dagger:
         history, settings = defaultdict(list), self._settings
         for optimiser, share in zip(self._optimiser.parts, (1.0, settings.actor_rate), strict=True):
             optimiser.set_rate(share * self.learning_rate)
-        for _ in range(settings.ppo.batches * settings.ppo.epochs):
+        for _ in range(settings.dagger.batches):
             losses = self._losses()
             self._optimiser.zero_grad()
             torch.stack([*losses.values()]).sum().backward()
@@ -114,9 +114,10 @@ class Dagger:
             losses["spotting"] = cross_entropy(student.spotter(as_planes(colours.numpy()), features), hazards.float())
         if len(legs.recollections):
             recalled, truths = (part.float() for part in legs.recollections.sample(IMAGES))
-            heights, hazards = student.surveyor(as_planes(recalled.numpy()))
-            losses["heights"] = (_MATTERS * ((heights - truths[:, HEIGHT]).abs() / 0.03).log1p()).mean()
-            losses["hazards"] = 8 * cross_entropy(hazards, truths[:, HAZARD], _MATTERS)
+            estimate, gaps = student.surveyor(as_planes(recalled.numpy())), gaps_in(truths[:, HEIGHT])
+            losses["heights"] = (_MATTERS * ~gaps * ((estimate.tops - truths[:, HEIGHT]).abs() / 0.03).log1p()).mean()
+            losses["gaps"] = 3 * cross_entropy(estimate.gaps, gaps.float(), _MATTERS)
+            losses["hazards"] = 8 * cross_entropy(estimate.hazards, truths[:, HAZARD], _MATTERS)
         return losses
 
     def train_mode(self) -> None:
@@ -141,7 +142,7 @@ def distil(
 ) -> list[Row]:
     """Train `student` in place."""
     torch.manual_seed(settings.seed)
-    rng, robots = generator(settings.seed, "student"), settings.ppo.robots
+    rng, robots = generator(settings.seed, "student"), settings.dagger.robots
     env = CorridorEnv(task, robots, True, rng, partial(TutoredLegs, student), settings.perturbation)
     env.retry_chance = 0.0  # a robot that went back would have lost its memory
     dagger, legs = Dagger(student, teacher, env, settings), env.legs
@@ -149,8 +150,10 @@ def distil(
 
     def schedule(done: float) -> None:
         legs.guided[:] = np.arange(robots) >= robots * np.interp(done, HAND_OVER, [0, 1])
-        dagger.learning_rate = settings.ppo.learning_rate * float(np.interp(done, [0, 0.03, 0.5, 1], [0.2, 1, 1, 0.03]))
+        dagger.learning_rate = settings.dagger.learning_rate * float(
+            np.interp(done, [0, 0.03, 0.5, 1], [0.2, 1, 1, 0.03])
+        )
 
-    curves = train(dagger, env, settings.ppo, schedule, checkpoint, log)
+    curves = train(dagger, env, settings.dagger, schedule, checkpoint, log)
     student.eval()
     return curves

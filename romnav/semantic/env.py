@@ -31,6 +31,7 @@ from romnav.world.solids import Solids
 SPEED = 0.6  # m/s
 AIM = LENGTH + 2  # m: the x of the point on the centre line that commands steer for
 LEVEL_SHARES = (0.15, 0.3, 0.55)
+PUSHIER = 1.7  # times as many pushes as in the benchmark
 DENSITY = 6  # hazards in a corridor, at any level
 RESTLESS = 0.15  # share of corridors in which the speed is another, and the pilot strays
 
@@ -92,7 +93,7 @@ class CorridorEnv(WalkerEnv):
         perturbation: float,
     ) -> None:
         self.perturbation = perturbation  # the largest scale that a new episode may draw
-        self._scales, self._shoves = np.zeros(count), Shoves(count, rng)
+        self._scales, self._shoves = np.zeros(count), Shoves(count, rng, PUSHIER)
         self._remembered, self._stances = np.zeros(count, int), np.zeros(count, STANCE)
         corridors = Corridors(count, task, hazards, rng)
         legs = make_legs(corridors.scenes, count, task.physics, rng, corridors.items)
@@ -102,8 +103,8 @@ class CorridorEnv(WalkerEnv):
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
         """The extras also hold what `AimedPPO` needs."""
         phase = torch.from_numpy(np.int64(self._observed_gaits["tick"] % STEP_TICKS))
-        *results, extras = super().step(actions)
-        return *results, extras | self._landing | {"phase": phase}
+        observations, rewards, dones, extras = super().step(actions)
+        return observations, rewards, dones, extras | self._landing | {"phase": phase}
 
     def _pushes(self) -> np.ndarray:
         return self._shoves.next(self._scales)

@@ -60,14 +60,12 @@ class SurveyingLegs(Legs):
         physics: PhysicsSettings,
         rng: np.random.Generator,
         items: Sequence[np.ndarray] | None = None,
-        semantic: bool = True,
     ) -> None:
-        """`items` holds each scene's hazards and marks. Unless `semantic`, the surveys show no hazards."""
+        """`items` holds each scene's hazards and marks."""
         super().__init__(scenes, count, physics, rng, g1.LEG_JOINTS)
-        nothing = [np.empty(0, ITEM)] * len(scenes)
-        self.litter = gather_litter(items or nothing)
-        self._shown = self.litter if semantic else gather_litter(nothing)
+        self.litter = gather_litter(items or [np.empty(0, ITEM)] * len(scenes))
         self.noise = np.ones(count)  # factor on the noise of each robot's own sensors
+        self.map_error = 0.0  # m. A teacher in training has some, so that it can later walk on a student's surveys.
         self.believed, self._imus = np.zeros(count, g1.STATE), np.zeros(count, IMU)
         self.minds, self.true_anchors = np.zeros(count, MIND), np.zeros(count, ANCHOR)
         self.surveys = np.zeros((count, 2, ROWS, COLUMNS), np.float32)
@@ -101,10 +99,13 @@ class SurveyingLegs(Legs):
 
     def survey(self, due: np.ndarray, active: np.ndarray) -> None:
         """Fill `surveys` for the robots `due`. It is called in every control period."""
-        self.survey_truly(due, self.surveys)
+        self.survey_truly(due, self.surveys, self.map_error * self.noise[due, None])
 
-    def survey_truly(self, due: np.ndarray, surveys: np.ndarray) -> None:
-        in_parallel(survey_truly, len(due), due, surveys, self.true_anchors, self.scene, self.solids, self._shown)
+    def survey_truly(self, due: np.ndarray, surveys: np.ndarray, error: np.ndarray | float = 0.0) -> None:
+        """`error` is the deviation in metres of each survey's offset."""
+        anchors = self.true_anchors.copy()
+        anchors["position"][due] += error * self._rng.standard_normal((len(due), 3))
+        in_parallel(survey_truly, len(due), due, surveys, anchors, self.scene, self.solids, self.litter)
 
     def view(self, which: np.ndarray, commands: np.ndarray, surveys: np.ndarray) -> np.ndarray:
         """A row of SEEN for each robot."""

@@ -1,5 +1,7 @@
 """The actor: attention over map points, asked by proprioception, in front of the walker's layers."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from rsl_rl.models import MLPModel
@@ -60,7 +62,7 @@ class Actor(MLPModel):
         """From rows of SEEN."""
         body, maps = (seen[:, :BODY] - self.centre) * self.scale, seen[:, BODY:].split(_POINTS, dim=1)
         with quick_products(self):
-            branches = list(self.branches.values())
+            branches: list[Any] = list(self.branches.values())
             inputs = torch.cat(
                 [body, *(branch(points, body) for branch, points in zip(branches, maps, strict=False))], 1
             )

@@ -23,12 +23,13 @@ def sensor_noise(scale: np.ndarray | float) -> np.ndarray | float:
 class Shoves:
     """Pushes, and a steady force that changes with each."""
 
-    def __init__(self, count: int, rng: np.random.Generator) -> None:
-        self._rng, self._wait, self._steady = rng, np.zeros(count), np.zeros((count, 2))
+    def __init__(self, count: int, rng: np.random.Generator, frequency: float = 1.0) -> None:
+        """`frequency` is a factor on the paper's."""
+        self._frequency, self._rng, self._wait, self._steady = frequency, rng, np.zeros(count), np.zeros((count, 2))
         self.renew(np.arange(count))
 
     def renew(self, which: np.ndarray) -> None:
-        self._wait[which] = self._rng.uniform(*PUSH_INTERVAL, len(which))
+        self._wait[which] = self._rng.uniform(*PUSH_INTERVAL, len(which)) / self._frequency
         self._steady[which] = self._any_way(len(which)) * FORCE / MASS * g1.CONTROL_PERIOD
 
     def next(self, scales: np.ndarray) -> np.ndarray:

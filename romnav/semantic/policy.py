@@ -38,7 +38,7 @@ class Stepper(nn.Module):
 
     def legs(self, *arguments: Any) -> SurveyingLegs:
         """With the arguments of `SurveyingLegs`."""
-        return SurveyingLegs(*arguments, semantic=self.actor.is_semantic)
+        return SurveyingLegs(*arguments)
 
     def facts(self) -> dict[str, Any]:
         return {"spec": SPEC, "hidden": self.actor.hidden, "semantic": self.actor.is_semantic}

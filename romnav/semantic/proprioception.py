@@ -7,10 +7,18 @@ import numpy as np
 from romnav.core.frames import turn, turn_quat
 from romnav.core.jit import helper
 from romnav.core.seeds import uniform
-from romnav.observe.odometry import reckon
+from romnav.observe.odometry import ODOMETER, reckon
 from romnav.robot import g1
 
-IMU = np.dtype([("yaw_error", "f8"), ("gyro_bias", "f8"), ("force_bias", "f8", 3), ("last_velocity", "f8", 3)])
+IMU = np.dtype(
+    [
+        ("yaw_error", "f8"),
+        ("gyro_bias", "f8"),
+        ("force_bias", "f8", 3),
+        ("last_velocity", "f8", 3),
+        ("odometer", ODOMETER),
+    ]
+)
 GYRO_BIAS, FORCE_BIAS = 0.004, 0.1  # rad/s and m/s², the largest
 FORCE_NOISE, SOLE_NOISE, SOLE_SPEED_NOISE = 0.3, 0.002, 0.06  # m/s², m and m/s: half-widths, uniform
 
@@ -20,6 +28,7 @@ def switched_on(robots: np.ndarray, noise: np.ndarray, rng: np.random.Generator)
     imus["gyro_bias"] = rng.uniform(-GYRO_BIAS, GYRO_BIAS, len(robots)) * noise
     imus["force_bias"] = rng.uniform(-FORCE_BIAS, FORCE_BIAS, (len(robots), 3)) * noise[:, None]
     imus["last_velocity"] = robots["velocity_w"]
+    imus["odometer"]["soles"] = robots["sole_position_w"] - robots["position_w"][:, None]
     return imus
 
 
@@ -49,6 +58,6 @@ def feel(believed: Any, imu: Any, robot: Any, standing: int, noise: float, strea
     _read(gained, robot.velocity_w, gained, imu.yaw_error, noise * FORCE_NOISE * g1.CONTROL_PERIOD, stream)
     for axis in range(3):
         gained[axis] += imu.force_bias[axis] * g1.CONTROL_PERIOD
-    reckon(believed, (gained[0], gained[1], gained[2]), standing)
+    reckon(believed, imu.odometer, gained, standing)
     for axis in range(3):
         believed.spin_b[axis], imu.last_velocity[axis] = robot.spin_b[axis], robot.velocity_w[axis]

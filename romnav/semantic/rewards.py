@@ -15,7 +15,7 @@ from romnav.semantic.settings import FootRewards
 FOOT_TERMS = np.dtype([(name, "f4") for name in FootRewards.model_fields])
 MARGIN, FULL_CLEARANCE, DESCENT_ZONE = 0.03, 0.02, 0.2  # m: the paper's ε, δ and D
 SPEED_GATE, DESCENT_SPEED, MOVING = 4.0, 1.0, 0.1  # its k in s/m, its v_s in m/s, and the least command
-TOLERANCES = (0.05, 0.04, 0.1, 0.06)  # m
+TOLERANCES = (0.05, 0.04, 0.1, 0.06, 0.04)  # m
 LANDING_TICKS = 3  # at the end of a step
 
 
@@ -47,11 +47,12 @@ def score_hazard(terms: Any, gap: float, robot: Any, gait: Any, command: np.ndar
 
 @helper
 def measure_errors(errors: np.ndarray, stance: Any, gait: Any, plan: Any) -> None:
-    """Of the swinging sole and of the balance, ahead and aside, in units of TOLERANCES; mirrored as actions are."""
+    """The sole's and the balance's, ahead and aside, and the sole's height. In TOLERANCES; mirrored as actions are."""
     for axis in range(2):
         sign = 1 - 2 * swing_side(gait) * axis
         errors[axis] = sign * off_path(plan, stance, gait, axis) / TOLERANCES[axis]
         errors[2 + axis] = sign * off_balance(plan, stance, gait, axis) / TOLERANCES[2 + axis]
+    errors[4] = (stance.sole[swing_side(gait), 2] - plan.steps[TARGET, 2]) / TOLERANCES[4]
 
 
 @helper

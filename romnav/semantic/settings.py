@@ -3,7 +3,7 @@
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from romnav.core.config import Settings, Share
-from romnav.learn.settings import PpoSettings
+from romnav.learn.settings import LoopSettings, PpoSettings
 from romnav.locomotion.training_settings import WalkerRewards
 from romnav.robot.settings import PhysicsSettings
 
@@ -34,7 +34,7 @@ class CorridorTask(Settings):
     physics: PhysicsSettings
     rewards: WalkerRewards
     foot_rewards: FootRewards
-    aim: list[NonNegativeFloat] = Field(min_length=4, max_length=4)
+    aim: list[NonNegativeFloat] = Field(min_length=5, max_length=5)
 
 
 class TeacherTraining(Settings):
@@ -68,4 +68,4 @@ class StudentTraining(Settings):
     senses: Senses
     perturbation: NonNegativeFloat
     actor_rate: NonNegativeFloat
-    ppo: PpoSettings
+    dagger: LoopSettings

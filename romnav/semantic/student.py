@@ -11,7 +11,7 @@ from romnav.core.jit import in_parallel
 from romnav.learn.weights import write_weights
 from romnav.observe import waist
 from romnav.observe.ground_memory import KEPT_FRAMES, LAYERS, MEMORY, forget, recall, remember
-from romnav.observe.survey import COLUMNS, HAZARD, HEIGHT, ROWS
+from romnav.observe.survey import COLUMNS, ROWS
 from romnav.robot import g1
 from romnav.semantic.legs import SurveyingLegs
 from romnav.semantic.network import Actor
@@ -115,5 +115,4 @@ class SeeingLegs(SurveyingLegs):
         self._hazards[which] = self._student.spotter(as_planes(frames.colours), features).sigmoid().numpy()
 
     def _estimate(self, which: np.ndarray, recalled: np.ndarray) -> None:
-        heights, hazards = self._student.surveyor(as_planes(recalled))
-        self.surveys[which, HEIGHT], self.surveys[which, HAZARD] = heights.numpy(), hazards.sigmoid().numpy()
+        self.surveys[which] = self._student.surveyor(as_planes(recalled)).survey().numpy()

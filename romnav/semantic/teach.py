@@ -18,6 +18,7 @@ from romnav.semantic.settings import CorridorTask, TeacherTraining
 
 HIDDEN = [384, 192]
 CRITIC_RATE = 1.5e-3
+MAP_ERROR = 0.012  # m at a perturbation of 1
 RAMP = 0.5  # of a run, over which perturbations grow
 
 
@@ -37,6 +38,7 @@ def teach(
         teacher.actor.add_semantics()
     rng = generator(settings.seed, "teacher")
     env = CorridorEnv(task, settings.ppo.robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
+    env.legs.map_error = MAP_ERROR
     arguments = ppo_arguments(env, settings.ppo)
     ppo = AimedPPO(teacher.actor, teacher.critic, phases=STEP_TICKS, weights=task.aim, lam=0.9, **arguments)
     ppo.optimizer = Optimisers(Muon(teacher.actor, settings.ppo.learning_rate), Muon(teacher.critic, CRITIC_RATE))

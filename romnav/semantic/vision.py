@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -27,7 +28,7 @@ def as_planes(images: np.ndarray) -> torch.Tensor:
 
 @cache
 def load_backbone(source: str, blocks: int) -> Callable[[torch.Tensor], torch.Tensor]:
-    """The first blocks of a frozen DINOv2-S, from the hub or a folder: uint8 images in, a plane for each feature out."""
+    """The first blocks of a frozen DINOv2-S, from the hub or a folder: uint8 images in, feature planes out."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from transformers import Dinov2Model, logging
 
@@ -46,6 +47,16 @@ def load_backbone(source: str, blocks: int) -> Callable[[torch.Tensor], torch.Te
         return tokens.unflatten(1, (images.shape[2] // PATCH, -1)).permute(0, 3, 1, 2)
 
     return features
+
+
+class Estimate(NamedTuple):
+    tops: torch.Tensor  # heights; in a gap, of no meaning
+    gaps: torch.Tensor  # logits, as is the next
+    hazards: torch.Tensor
+
+    def survey(self) -> torch.Tensor:
+        """A cell with a fair chance of being a gap is one."""
+        return torch.stack([torch.where(self.gaps > -0.5, -HEIGHT_LIMIT, self.tops), self.hazards.sigmoid()], dim=1)
 
 
 class Hourglass(nn.Module):
@@ -88,13 +99,32 @@ class Spotter(nn.Module):
 
 
 class Surveyor(nn.Module):
-    """From what the memory recalls, to heights and the logits of hazards: it sharpens, and fills what was hidden."""
+    """From what the memory recalls to a survey: it sharpens, and fills in what was hidden.
+
+    Gaps are mostly seen as a lack of points, and a blurred one is worthless. So they are a class, not a height.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.hourglass = Hourglass(len(LAYERS), 3)
+        self.hourglass = Hourglass(len(LAYERS) + 2, 4)
 
-    def forward(self, recalled: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        kept, added, hazard = self.hourglass(recalled * _LAYER_SCALES).unbind(1)
-        heights = (kept + 1).sigmoid() * recalled[:, LAYERS.index("height")] + 0.03 * added.clamp(-5, 5).sinh()
-        return heights + (heights.clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT) - heights).detach(), hazard - 3
+    def forward(self, recalled: torch.Tensor) -> Estimate:
+        sureness, heights = recalled[:, :1], recalled[:, 1:2]
+        seen = 1.0 * (sureness > 0)
+        share, sureness_around, height_around = _around(torch.cat([seen, sureness, heights], dim=1)).split(1, dim=1)
+        relief = (25 * (heights - height_around / (share + 1e-3))).tanh() * seen
+        planes = torch.cat([recalled * _LAYER_SCALES, relief, 5 * (sureness - sureness_around)], dim=1)
+        kept, added, gaps, hazards = self.hourglass(planes.contiguous(memory_format=torch.channels_last)).unbind(1)
+        tops = (kept + 1).sigmoid() * heights[:, 0] + 0.03 * added.clamp(-5, 5).sinh()
+        return Estimate(tops + (tops.clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT) - tops).detach(), gaps - 1, hazards - 3)
+
+
+def _around(planes: torch.Tensor) -> torch.Tensor:
+    return functional.avg_pool2d(planes.contiguous(memory_format=torch.channels_last), 5, stride=1, padding=2)
+
+
+def gaps_in(heights: torch.Tensor) -> torch.Tensor:
+    """The cells of true surveys that lie far below some ground within 20 cm. Walls do not count as ground."""
+    ground = torch.where(heights < 0.4, heights, -HEIGHT_LIMIT)[:, None]
+    highest = functional.max_pool2d(functional.max_pool2d(ground, (11, 1), 1, (5, 0)), (1, 11), 1, (0, 5))
+    return highest[:, 0] - heights > 0.42

@@ -31,10 +31,9 @@ class Frames(NamedTuple):
 class Cameras:
     """One for each robot, with its own look of the world and its own faults."""
 
-    def __init__(self, solids: Solids, litter: Litter, count: int, rng: np.random.Generator, zoom: int = 1) -> None:
-        """`zoom` multiplies the number of rows and columns, for pictures."""
-        self.rays = camera_rays(*(zoom * np.array(waist.DEPTH_SHAPE)), waist.DEPTH_VIEW)
-        corners = zoom * np.array([waist.COLOUR_CORNER, np.add(waist.COLOUR_CORNER, waist.COLOUR_SHAPE)])
+    def __init__(self, solids: Solids, litter: Litter, count: int, rng: np.random.Generator) -> None:
+        self.rays = camera_rays(*waist.DEPTH_SHAPE, waist.DEPTH_VIEW)
+        corners = waist.COLOUR_CORNER, np.add(waist.COLOUR_CORNER, waist.COLOUR_SHAPE)
         self._middle = (slice(None), *map(slice, *corners))
         self._solids, self._litter, self._rng, self._fan = solids, litter, rng, make_fan(self.rays)
         self._noise, self._looks, self._scales = smooth_noise(rng), np.zeros(count, LOOK), np.zeros(count, np.float32)
@@ -51,22 +50,12 @@ class Cameras:
     def capture(self, which: np.ndarray, scenes: np.ndarray, robots: np.ndarray, colour: bool = True) -> Frames:
         """`scenes` and `robots` hold a row for every camera. Without `colour`, the colour images are empty."""
         pelvis = Rotation.from_quat(robots["quat"][which], scalar_first=True)
-        poses = (
-            robots["position_w"][which] + pelvis.apply(self._offsets[which]),
-            pelvis.as_matrix() @ self._mounts[which],
+        positions = robots["position_w"][which] + pelvis.apply(self._offsets[which])
+        rng, scales, poses = (
+            self._rng,
+            self._scales[which, None, None],
+            (positions, pelvis.as_matrix() @ self._mounts[which]),
         )
-        return self.capture_from(which, scenes, robots, *poses, colour)
-
-    def capture_from(
-        self,
-        which: np.ndarray,
-        scenes: np.ndarray,
-        robots: np.ndarray,
-        positions: np.ndarray,
-        rotations: np.ndarray,
-        colour: bool = True,
-    ) -> Frames:
-        rng, scales, poses = self._rng, self._scales[which, None, None], (positions, rotations)
         shapes, extents = _in_range(self._solids, scenes[which], robots[which], positions)
         ranges, hits = cast(self._fan, shapes, extents, *poses, waist.FARTHEST, with_hits=colour)
         middle = ranges[self._middle][: len(hits)], hits[self._middle], self.rays[self._middle[1:]]

@@ -1,4 +1,4 @@
-"""Colour images from the caster's hits: diffuse light with soft shadows, and a lit ceiling mirrored in glossy things."""
+"""Colour from the caster's hits: diffuse light with soft shadows, and a lit ceiling mirrored in glossy things."""
 
 import math
 from typing import Any
@@ -57,7 +57,7 @@ def shade(
 def _radiance(shape: Any, point: Triple, ray: Triple, items: np.ndarray, look: Any, noise: np.ndarray) -> Any:
     x, y, z = point
     normal, solid = normal_w(shape, point), shape.label == Label.OBSTACLE
-    albedo, gloss, hazard, mirror = floor_colour(look, noise, x + z, y + z), np.float64(look.gloss), 0.0, normal
+    albedo, gloss, hazard, mirror = floor_colour(look, noise, x + z, y + z), float(look.gloss), 0.0, normal
     if shape.label == LIMB:
         albedo, gloss = (0.3, 0.3, 0.32), 0.3
     for item in items[: 0 if shape.label == LIMB else len(items)]:

@@ -1,10 +1,12 @@
 """Distil the robust teacher three times, on one schedule: with colour and depth, with depth alone, and on true maps."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from romnav.core.tables import write_csv
 from romnav.learn.checkpoint import Checkpoint
-from romnav.learn.curves import recent_means
+from romnav.learn.curves import Row, recent_means
 from romnav.learn.weights import SHIPPED
 from romnav.semantic.distil import distil, pupil_of
 from romnav.semantic.policy import load_teacher
@@ -16,7 +18,7 @@ ARMS = {"student": {}, "elevation": {"colour": False}, "true_maps": {"colour": F
 
 
 def run(stage: Stage, corridors: CorridorTask, students: StudentTraining) -> Metrics:
-    file, metrics, rows = stage.data / "robust_teacher/teacher.safetensors", {}, []
+    file, metrics, rows = stage.data / "robust_teacher/teacher.safetensors", {}, list[dict[str, Any]]()
     teacher = load_teacher(file)
     for arm, changes in ARMS.items():
         settings = students.model_copy(update={"senses": students.senses.model_copy(update=changes)})
@@ -25,9 +27,12 @@ def run(stage: Stage, corridors: CorridorTask, students: StudentTraining) -> Met
             inputs.append(SHIPPED / f"{arm}.safetensors")
             student.take_sight(load_student(inputs[-1]))
         checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [corridors, settings], inputs)
-        log = lambda row, arm=arm: stage.log({"iteration": row["iteration"], arm: row})  # noqa: E731
-        curves = distil(student, teacher, corridors, settings, checkpoint, log)
+        curves = distil(student, teacher, corridors, settings, checkpoint, partial(_log, stage, arm))
         student.save(stage.out / f"{arm}.safetensors")
         metrics[arm], rows = recent_means(curves), rows + [{"arm": arm, **row} for row in curves]
     write_csv(stage.out / "curves.csv", rows)
     return metrics
+
+
+def _log(stage: Stage, arm: str, row: Row) -> None:
+    stage.log({"iteration": row["iteration"], arm: row})

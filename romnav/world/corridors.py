@@ -69,7 +69,7 @@ def make_corridor(terrain: str, level: int, rng: np.random.Generator, hazards: i
     ends = _slab(-1.5, 0, 0), _slab(LENGTH, LENGTH + 2.5, 0)
     ground = np.concatenate([pit, *ends, *TERRAINS[terrain](level, rng)])
     solids, flat = gather_solids([ground]), CLASSES["invisible"]
-    kinds = np.resize(rng.permutation(flat if terrain in _SMALL_TOPS else Hazard), 12)
+    kinds = np.resize(rng.permutation(flat if terrain in _SMALL_TOPS else list(Hazard)), 12)
     kinds = kinds[: HAZARDS[level] if hazards is None else hazards]
     for _ in range(_TRIES):
         items = np.empty(0, ITEM)

@@ -18,6 +18,9 @@ def elevation_map(
     shapes: np.ndarray, corner: tuple[float, float], cells: tuple[int, int], rng: np.random.Generator | None
 ) -> np.ndarray:
     """From the `corner` of its first cell. Without `rng`, it has no noise."""
-    xs, ys = (start + CELL * (np.arange(count) + 0.5) for start, count in zip(corner, cells, strict=True))
-    blurred = gaussian_filter(true_heights(shapes, xs, ys), BLUR / CELL, mode="nearest")
+    xs, ys = (start + CELL / 2 * (np.arange(2 * count) + 0.5) for start, count in zip(corner, cells, strict=True))
+    highest = (
+        true_heights(shapes, xs, ys).reshape(cells[0], 2, cells[1], 2).max(axis=(1, 3))
+    )  # of four returns in a cell
+    blurred = gaussian_filter(highest, BLUR / CELL, mode="nearest")
     return blurred + rng.normal(0, NOISE, cells) if rng else blurred

@@ -14,7 +14,7 @@ HIGHEST = 0.2  # m from one foot to the other
 
 def has_passage(ground: np.ndarray, hazards: np.ndarray, length: float, width: float) -> bool:
     """From x = 0 to `length`, by alternate feet that point along x."""
-    return bool(_has_passage(gather_solids([ground]), hazards, round(length / PITCH), round(width / PITCH)))
+    return _has_passage(gather_solids([ground]), hazards, round(length / PITCH), round(width / PITCH))
 
 
 @kernel
@@ -35,7 +35,7 @@ def _has_passage(solids: Solids, hazards: np.ndarray, rows: int, columns: int) -
         for foot, column in np.ndindex(2, columns):
             if clean[row, column] and _bears_a_foot(heights, row, column):
                 reached[foot, row, column] = _in_reach(reached[1 - foot], heights, row, column, 1 - 2 * foot)
-    return reached[:, -1].any()
+    return bool(reached[:, -1].any())
 
 
 @helper
