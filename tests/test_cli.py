@@ -41,6 +41,12 @@ def test_eval_safety_keeps_the_g1_off_tubes_that_it_otherwise_hits(tmp_path):
     assert (tmp_path / "my rooms.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_eval_hazards_with_the_oracle_on_the_whole_g1():
+    result = answer("eval", "hazards", "--arm", "oracle", "--level", 1, "--perturbation", 0, "--episodes", 2, "--seed", 1)
+    assert result["episodes"] == 8 and result["success"] >= 7 / 8 and result["progress"] > 0.85
+    assert result["contact"].keys() == {"visible", "ambiguous", "invisible"} and "falls" in result
+
+
 def test_eval_nav_filters_unless_told_not_to(tmp_path):
     tubes = "".join(
         f'<geom type="cylinder" size=".015 .6" pos="{x} {y} 1.3"/>' for x in (-3, -1, 1, 3) for y in (-3, -1, 1, 3)

@@ -73,6 +73,5 @@ def test_the_elevation_map_shrinks_a_bottle_and_a_phone_as_the_papers_does(kind,
     for _ in range(40):
         shapes = np.concatenate([FLOOR, solids_of(random_item(kind, rng))])
         peaks.append(elevation_map(shapes, rng.uniform(-0.55, -0.5, 2), (21, 21), None).max())
-    print(np.mean(peaks), np.min(peaks), np.max(peaks))
     assert np.mean(peaks) == pytest.approx(paper, abs=slack)
     assert elevation_map(FLOOR, (0, 0), (40, 40), rng).std() == pytest.approx(0.0056, rel=0.05)

@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from romnav.core.sources import source_files
 from romnav.stages.launch import STAGES, sections_of
 
-NAVIGATION = set(STAGES) - {"train_walker"}
+IN_THE_DAG = set(STAGES) - {"train_walker"}
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_a_stage_declares_the_settings_that_it_gets(declared, stage):
 
 
 def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):
-    assert project.first_run == NAVIGATION
+    assert project.first_run == IN_THE_DAG
     data = project.root / "data/smoke"
     arms = json.loads((data / "evaluate/metrics.json").read_text())["arms"]
     assert arms["expert_cyl"]["all"]["success"] > 0
@@ -67,7 +67,7 @@ def test_every_stage_is_in_mlflow_with_params_curves_commit_and_artifacts(projec
     client = MlflowClient(f"sqlite:///{project.root}/mlruns/mlflow.db")
     runs = client.search_runs([client.get_experiment_by_name("romnav-smoke").experiment_id], "status = 'FINISHED'")
     first = {run.info.run_name: run for run in runs if "sweep" not in run.data.tags}  # they come newest first
-    assert first.keys() == NAVIGATION
+    assert first.keys() == IN_THE_DAG
     rom = first["rom"]
     assert rom.data.params["rom.ppo.iterations"] == "4"
     assert rom.data.tags["mlflow.source.git.commit"] == project.run("git", "rev-parse", "HEAD").stdout.strip()
@@ -102,6 +102,19 @@ def test_the_safety_stage_runs_both_arms_in_each_room(project):
         ("tubes", 2),
     ]
     assert imageio.imread(data / "rooms.png").std() > 10
+
+
+def test_the_hazard_stages_make_every_arms_table_a_video_and_a_page(project):
+    data = project.root / "data/smoke"
+    results = json.loads((data / "hazards/metrics.json").read_text())
+    assert results.keys() == {"oracle", "student", "elevation", "true_maps", "blanked", "walker", "closed"}
+    assert results["student"].keys() == {"0", "1"}
+    assert results["oracle"]["1"]["L2"]["terrains"].keys() == {"uneven", "stairs", "stakes", "stonebridge"}
+    assert results["oracle"]["0"]["L2"]["progress"] > 0
+    frames = imageio.mimread(data / "hazard_report/video.mp4", memtest=False)
+    assert frames[0].shape == (60, 120, 3) and np.abs(np.int16(frames[0]) - frames[-1]).max() > 50
+    page = (data / "hazard_report/index.html").read_text(encoding="utf-8")
+    assert all(part in page for part in ("Elevation-only", "Closed", "Latest frame only", "data:video/mp4"))
 
 
 def test_a_second_run_does_nothing(project):

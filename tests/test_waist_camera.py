@@ -107,5 +107,5 @@ def test_the_backbone_loads_from_a_folder_and_a_wrong_one_is_named(tmp_path):
     assert planes.shape == (2, 384, 3, 5) and (planes[1] - planes[0]).norm(dim=0).argmax() == 4  # the top right patch
     with pytest.raises(RomnavError, match="48 features"):
         load_backbone(str(tmp_path / "other"), 1)
-    with pytest.raises(RomnavError, match="cannot load DINOv2 from .*missing"):
+    with pytest.raises(RomnavError, match=r"cannot load DINOv2 from .*missing"):
         load_backbone(str(tmp_path / "missing"), 1)

@@ -2,7 +2,8 @@
 
 Exploration moves a footfall by millimetres, which PPO can hardly tell from all else that moves it. But that effect is
 nearly the same for every sample at one phase of the cycle, so a regression over all of them finds it: the Jacobian J
-of the errors by the action. Noise ε then earns −ψ(error)·Jε on top of its advantage, where ψ clips to ±2.
+of the errors by the action. Noise ε then earns −ψ(error)·Jε on top of its advantage, where ψ(e) = e / (1 + e²/9).
+Large errors fade from it, because they are mostly a robot saving itself.
 """
 
 from typing import Any
@@ -46,4 +47,4 @@ class AimedPPO(TemperedPPO):
         self._counts.mul_(_KEPT).index_add_(0, phase, torch.ones(len(phase)))
         jacobians = self._effects / (self._counts[:, None, None] + 2000)  # shrunk while there are few samples
         moved = (jacobians[phase] * noise[:, None]).sum(dim=-1)
-        stored.advantages[..., 0][known] -= (self.weights * errors.clamp(-2, 2) * moved).sum(dim=-1)
+        stored.advantages[..., 0][known] -= (self.weights * errors / (1 + (errors / 3) ** 2) * moved).sum(dim=-1)

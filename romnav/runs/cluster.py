@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from unittest.mock import patch
 
+import platformdirs
+
 from romnav.core import jit
 from romnav.core.errors import RomnavError
 
@@ -29,6 +31,7 @@ def local_ray() -> Iterator[None]:
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
             "NUMBA_CACHE_DIR": str(jit.CACHE),  # it would otherwise follow HOME
+            "HF_HOME": os.environ.get("HF_HOME", str(platformdirs.user_cache_path("huggingface"))),  # as would this
             "NUMBA_NUM_THREADS": "1",  # Numba ignores a task's share of the cores
         }
         with patch.dict(os.environ, private):

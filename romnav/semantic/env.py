@@ -31,7 +31,7 @@ from romnav.world.solids import Solids
 SPEED = 0.6  # m/s
 AIM = LENGTH + 2  # m: the x of the point on the centre line that commands steer for
 LEVEL_SHARES = (0.15, 0.3, 0.55)
-PUSHIER = 1.7  # times as many pushes as in the benchmark
+PUSHIER = 2.5  # times as many pushes as in the benchmark
 DENSITY = 6  # hazards in a corridor, at any level
 RESTLESS = 0.15  # share of corridors in which the speed is another, and the pilot strays
 

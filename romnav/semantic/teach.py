@@ -40,9 +40,9 @@ def teach(
     env = CorridorEnv(task, settings.ppo.robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
     env.legs.map_error = MAP_ERROR
     arguments = ppo_arguments(env, settings.ppo)
-    ppo = AimedPPO(teacher.actor, teacher.critic, phases=STEP_TICKS, weights=task.aim, lam=0.9, **arguments)
+    ppo = AimedPPO(teacher.actor, teacher.critic, phases=STEP_TICKS, weights=task.aim, **arguments)
     ppo.optimizer = Optimisers(Muon(teacher.actor, settings.ppo.learning_rate), Muon(teacher.critic, CRITIC_RATE))
-    ppo.knee = 4.0
+    ppo.knee = 10.0
 
     def schedule(done: float) -> None:
         env.perturbation = float(np.interp(done, [0, RAMP], settings.perturbation))
