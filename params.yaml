@@ -127,7 +127,7 @@ sweeps:                     # each file in configs/sweeps/ is one
 corridors:                  # the task of the teachers and students that step over hazards
   corridors: 96             # for training, beside the walker's courses
   courses_per_level: 8
-  building_share: 0.35      # of episodes, on those courses
+  building_share: 0.25      # of episodes, on those courses
   walker_trials: 32         # of the walker's benchmark, which each teacher takes
   fall_penalty: 3           # also for touching a hazard, or leaving the corridor
   physics: {joints: 12, timestep: 0.005}
@@ -165,8 +165,8 @@ corridors:                  # the task of the teachers and students that step ov
     risk: -5
     off_balance: -1
     foot_yaw: -2
-    cadence: -0.05
-  aim: [4, 4, 2, 2, 6]      # of the direct gradient on a footfall's errors: place and balance, ahead and aside; height
+    cadence: -0.025
+  aim: [3, 3, 1, 1, 4]      # of the direct gradient on a footfall's errors: place and balance, ahead and aside; height
 
 ame:                        # the walker, with attention over an elevation map, on the four terrains
   seed: 0

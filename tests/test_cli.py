@@ -42,7 +42,9 @@ def test_eval_safety_keeps_the_g1_off_tubes_that_it_otherwise_hits(tmp_path):
 
 
 def test_eval_hazards_with_the_oracle_on_the_whole_g1():
-    result = answer("eval", "hazards", "--arm", "oracle", "--level", 1, "--perturbation", 0, "--episodes", 2, "--seed", 1)
+    result = answer(
+        "eval", "hazards", "--arm", "oracle", "--level", 1, "--perturbation", 0, "--episodes", 2, "--seed", 1
+    )
     assert result["episodes"] == 8 and result["success"] >= 7 / 8 and result["progress"] > 0.85
     assert result["contact"].keys() == {"visible", "ambiguous", "invisible"} and "falls" in result
 
@@ -74,6 +76,9 @@ def test_eval_walker():
         (["eval", "safety", "--figure", "nowhere/rooms.png"], "--figure"),
         (["eval", "walker", "--joints", 13], "--joints"),
         (["eval", "walker", "--rise", "nan"], "--rise"),
+        (["eval", "hazards", "--level", 4], "--level"),
+        (["eval", "hazards", "--perturbation", "nan"], "--perturbation"),
+        (["eval", "hazards", "--arm", "oracle", "--policy", __file__], "cannot read"),
         (["stage", "tiles", "--profile", "quik"], "there is no profile 'quik'"),
     ],
 )

@@ -121,7 +121,8 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
                     standing[1] + sin * ahead + cos * apart * leftward,
                 )
                 z = nearest(survey[HEIGHT], x, y)
-                cost = stride_cost(ahead, plan.wanted[0]) + width_cost(apart, width) + climb_cost(z - standing[2])
+                cost = width_cost(apart, width)
+                cost += stride_cost(ahead, plan.wanted[0]) + climb_cost(z - standing[2], cost)
                 cost += blended(costs[RISK], x, y) + min(((x - old[0]) ** 2 + (y - old[1]) ** 2) / freedom**2, 200.0)
                 cost += _imbalance(plan, x, y) if step == TARGET else 0.0
                 cost += CERTAIN * (apart < _FOOT[1] and abs(ahead) < _FOOT[0])  # it would tread on the other foot

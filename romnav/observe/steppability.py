@@ -26,7 +26,7 @@ _NEAR_HAZARD = _chances(1, 1, 1, 0.55, 0.13, 0.025, 0.004), _chances(1, 1, 0.35,
 _NEAR_RISE = _chances(1, 1, 1, 0.35, 0.06, 0.01), _chances(1, 1, 0.25, 0.04, 0.005)
 _NEAR_DROP = _chances(1, 0.6, 0.12, 0.02, 0.004, 0), _chances(1, 0.6, 0.16, 0.04, 0.012)
 _NEAR_CLIFF = _chances(0, 0, 0, 0.05, 0.024, 0.014, 0.009, 0.005, 0.002)  # aside only: room to catch a push
-_NEAR_SOLID = _chances(1, 1, 1, 1, 0.35, 0.12, 0.04, 0.012), _chances(1, 1, 0.6, 0.16, 0.04, 0.01)
+_NEAR_SOLID = _chances(1, 1, 1, 1, 0.45, 0.22, 0.1, 0.05, 0.025, 0.01), _chances(1, 1, 0.6, 0.16, 0.04, 0.01)
 _NEAR_HURDLE = _chances(1, 1, 1, 1, 0.6), _chances(1, 1, 1, 0.6, 0.2, 0.05)
 _LEVEL, _SHEER = np.float32(0.012), np.float32(0.13)  # m of a step: harmless, and as bad as any
 _WALL, _TALLEST = 0.33, 0.4  # m: the least rise of a wall, and the most of a hazard
@@ -46,8 +46,11 @@ def width_cost(apart: float, wanted: float) -> float:
 
 
 @helper
-def climb_cost(rise: Any) -> Any:
-    return np.float32(4) * abs(rise) + np.float32(1500) * max(abs(rise) - HIGHEST_STEP, _ZERO)
+def climb_cost(rise: Any, width: Any) -> Any:
+    """`width` is the step's `width_cost`: a side-step is harder on stairs."""
+    return (np.float32(4) + np.float32(14) * width) * abs(rise) + np.float32(1500) * max(
+        abs(rise) - HIGHEST_STEP, _ZERO
+    )
 
 
 @kernel
@@ -175,7 +178,7 @@ def _try_steps(
         first, width = _PAD + (2 * foot - 1) * apart, widths[apart]
         there, rest = heights[landing + _PAD, first:], arrival[first:]
         for column in range(np.uint64(COLUMNS)):
-            best[column] = min(best[column], width + rest[column] + climb_cost(there[column] - here[column]))
+            best[column] = min(best[column], width + rest[column] + climb_cost(there[column] - here[column], width))
     own = costs[ONWARD + foot, row]
     for column in range(np.uint64(COLUMNS)):
         own[column] = min(own[column], base + best[column] + passed[column] - start[column])

@@ -36,14 +36,14 @@ FOOTING = np.dtype(  # scaled to about 1
 )
 _PROBES = np.array([(0, 0), (0.06, 0), (-0.06, 0), (0, 0.05), (0, -0.05)])
 _GAP = 0.25  # m below the planned footholds
-_CADENCE = 0.1  # change of the clock's rate for each unit of action
+_CADENCE = 0.1  # relative change of the clock's rate for each unit of action
 
 
 @helper
 def clock_rate(plan: Any, action: float) -> float:
     """A long swing is given more time, and the policy may hurry or delay any."""
     travel = math.hypot(plan.steps[TARGET, 0] - plan.steps[LIFTED, 0], plan.steps[TARGET, 1] - plan.steps[LIFTED, 1])
-    return min(max(1 + _CADENCE * action, 0.6), 1.5) / (1 + 0.6 * max(travel - 0.7, 0.0))
+    return min(max(math.exp(_CADENCE * action), 0.6), 2.0) / (1 + 0.6 * max(travel - 0.7, 0.0))
 
 
 @helper

@@ -30,6 +30,8 @@ class Studio:
         images = view.colour[None], np.empty_like(view.ranges)[None], view.ranges[None], hits[None], self._camera.rays
         world = gather_litter([items]), np.zeros(1, int), self._look, self._noise
         shade(0, 1, *images, shapes, eye[None], view.rotation[None], *world)
+        heights = eye[2] + view.ranges * (self._camera.rays @ view.rotation[2])
+        view.colour[heights < -0.3] *= 0.45  # so that drops and gaps stand out
         return view
 
 
@@ -49,7 +51,7 @@ def draw_layers(path: Path) -> None:
         others, (true_heights(shapes, fine, fine), elevation_map(shapes, (-1, -1), (cells, cells), rng)), strict=True
     ):
         image = axes.imshow(100 * heights[::-1, ::-1], vmin=-1, vmax=12, cmap="magma")
-    titles = "crate, box, bottle; phone, water, oil; harmless marks", "true height", "elevation map"
+    titles = "solids; phone, water, oil; harmless marks", "true height", "elevation map"
     for axes, title in zip(figure.axes, titles, strict=True):
         axes.set(title=title, xticks=[], yticks=[])
     figure.colorbar(image, label="cm")
