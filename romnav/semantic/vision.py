@@ -113,7 +113,10 @@ class Surveyor(nn.Module):
         seen = 1.0 * (sureness > 0)
         share, sureness_around, height_around = _around(torch.cat([seen, sureness, heights], dim=1)).split(1, dim=1)
         relief = (25 * (heights - height_around / (share + 1e-3))).tanh() * seen
-        planes = torch.cat([recalled * _LAYER_SCALES, relief, 5 * (sureness - sureness_around)], dim=1)
+        last_seen = (seen * torch.arange(recalled.shape[2])[:, None]).cummax(dim=2).values.long()
+        heights = heights.gather(2, last_seen)  # unseen ground goes on as it was last seen, as above a flight
+        planes = torch.cat([sureness, heights, recalled[:, 2:]], dim=1)
+        planes = torch.cat([planes * _LAYER_SCALES, relief, 5 * (sureness - sureness_around)], dim=1)
         kept, added, gaps, hazards = self.hourglass(planes.contiguous(memory_format=torch.channels_last)).unbind(1)
         tops = (kept + 1).sigmoid() * heights[:, 0] + 0.03 * added.clamp(-5, 5).sinh()
         return Estimate(tops + (tops.clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT) - tops).detach(), gaps - 1, hazards - 3)
