@@ -179,16 +179,16 @@ semantic_teacher:
   seed: 0
   shipped_start: true       # false starts from `ame`
   hazards: true
-  perturbation: [0.5, 0.5]
+  perturbation: [0.5, 0.7]
   step_kl: [0.005, 0.005]
   ppo: {iterations: 30, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 1e-4, discount: 0.98, entropy: 0.001}
 
 robust_teacher:
   seed: 0
   hazards: true
-  perturbation: [0.5, 1.5]
+  perturbation: [0.7, 1.4]
   step_kl: [0.01, 0.002]
-  ppo: {iterations: 60, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 1e-4, discount: 0.98, entropy: 0.001}
+  ppo: {iterations: 60, robots: 320, steps: 34, epochs: 3, batches: 4, learning_rate: 1e-4, discount: 0.985, entropy: 0.001}
 
 students:
   seed: 0
@@ -199,7 +199,7 @@ students:
     true_maps: false
     backbone: facebook/dinov2-small  # on the Hugging Face hub, or a folder
     backbone_blocks: 4      # of its 12; 0 needs no download
-  perturbation: 1.3
+  perturbation: 1.2
   actor_rate: 0.02          # of the learning rate, which is that of the sight
   dagger: {iterations: 15, robots: 128, steps: 24, batches: 20, learning_rate: 3e-4}
 

@@ -33,17 +33,17 @@ sweeps:
     evaluate: {physics: {joints: 12, timestep: 0.01}}
 corridors: {corridors: 400, walker_trials: 100}
 ame:
-  ppo: {iterations: 400}
+  ppo: {iterations: 300}
 semantic_teacher:
   shipped_start: false
   step_kl: [0.02, 0.015]
-  ppo: {iterations: 1000, learning_rate: 2e-4}
+  ppo: {iterations: 600, learning_rate: 2e-4}
 robust_teacher:
   step_kl: [0.02, 0.002]
-  ppo: {iterations: 1000}
+  ppo: {iterations: 900, robots: 512}
 students:
   shipped_start: false
-  dagger: {iterations: 400, learning_rate: 3e-3}
+  dagger: {iterations: 600, learning_rate: 3e-3}
 hazards:
   episodes: 120
   perturbations: [0, 0.5, 1, 1.5]
@@ -51,6 +51,6 @@ hazards:
 hazard_sweeps:
   episodes: 24
   base:
-    robust_teacher: {ppo: {iterations: 20}}
+    robust_teacher: {ppo: {iterations: 20, robots: 320}}
     students: {dagger: {iterations: 30}}
 hazard_report: {}

@@ -25,6 +25,7 @@ from romnav.world.corridors import LENGTH, START, TERRAINS, WIDTH, Corridor, mak
 from romnav.world.hazards import CLASSES, gather_litter
 
 TIME_LIMIT = 30.0  # s
+HOLDS = "corridor episodes"  # in a file
 LAYOUT_SEEDS = 5  # among which the episodes are shared
 MOST_ROBOTS = 480  # at a time
 REACHED = 0.3  # m short of a hazard's middle, which the pelvis must pass

@@ -26,7 +26,8 @@ _GROWTH = math.exp(PENDULUM * STEP_SECONDS)
 _PIVOT = (-0.03, 0.075)  # m ahead and inward of a sole: where a pendulum fits the pelvis of a walking G1 best
 _ANKLE_REACH, _SLACK = (0.08, 0.025), (0.1, 0.05)  # m, along the foot and across it
 _HANGING_BACK = 0.2  # m more of leeway behind. With none, a policy learns to lean back until the plan gives up a gap.
-_FICKLE = 0.12  # m by which a new survey may move the foothold that the last one foresaw, at unit cost
+_FICKLE, _FREE = 0.12, 1e3  # m by which a foothold moves at unit cost: one that was foreseen, and any other
+_WALKING = 0.06  # m of commanded stride, below which the way onward matters less and less
 _ARRIVAL = 0.9  # of the swing, by which the sole is above its target, so that it comes straight down
 _FOOT = (0.24, 0.1)  # m: a sole's length and width, with a margin
 _COMMITTED = 0.7  # of the swing, after which the target stays
@@ -102,39 +103,50 @@ def _imbalance(plan: Any, x: float, y: float) -> float:
 
 
 @helper
+def _hurdles_between(costs: np.ndarray, start: float, end: float, lane: float) -> float:
+    return abs(blended(costs[HURDLES], end, lane) - blended(costs[HURDLES], start, lane))
+
+
+@helper
+def _swing_cost(costs: np.ndarray, lifted: np.ndarray, standing: np.ndarray, x: float, y: float) -> float:
+    """As the onward costs count it, for both feet's lanes; and what a change of lane adds before the standing foot."""
+    kept = _hurdles_between(costs, lifted[0], standing[0], lifted[1])
+    changed = _hurdles_between(costs, lifted[0], standing[0], (y + lifted[1]) / 2)
+    ahead = _hurdles_between(costs, standing[0], x, y) + _hurdles_between(costs, standing[0], x, standing[1])
+    return ahead + max(changed - kept, 0.0)
+
+
+@helper
+def _shape_cost(plan: Any, leftward: int, ahead: float, apart: float, rise: float) -> float:
+    width = width_cost(apart, STEP_WIDTH + leftward * plan.wanted[1])
+    on_the_other_foot = apart < _FOOT[1] and abs(ahead) < _FOOT[0]
+    return stride_cost(ahead, plan.wanted[0]) + width + climb_cost(rise, width) + CERTAIN * on_the_other_foot
+
+
+@helper
 def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarray, freedom: float) -> None:
     """On a coarse lattice, and then on a fine one. `freedom` is how many metres the old choice moves at unit cost."""
     leftward, standing, lifted, old = 1 - 2 * foot, plan.steps[step - 1], plan.steps[step - 2], plan.steps[step]
     cos, sin = turn(1.0, 0.0, plan.wanted[2] * (step - STANDING))
-    foresight, width = min(max(plan.wanted[0] / 0.06, 0.0), 1.0), STEP_WIDTH + leftward * plan.wanted[1]
-    cleared = blended(costs[HURDLES], standing[0], lifted[1]) - blended(costs[HURDLES], lifted[0], lifted[1])
-    least, chosen, best = 1e9, (0.0, 0.0, 0.0), (0.2, 0.28)
+    foresight = min(max(plan.wanted[0] / _WALKING, 0.0), 1.0)
+    least, chosen = 1e9, (0.0, 0.0, 0.0)
     # Going straight, the coarse lattice lies on the cells, whose costs are then exactly those that were foreseen.
-    best = best[0] - (standing[0] + BEHIND) % CELL, best[1] - (leftward * (standing[1] + RIGHT)) % CELL
-    for pitch, rows, columns in ((CELL, 10, 7 if step == TARGET else 4), (0.012, 2, 2)):
+    best = 0.2 - (standing[0] + BEHIND) % CELL, 0.28 - (leftward * (standing[1] + RIGHT)) % CELL
+    for pitch, rows, columns in ((CELL, 10, 7 if step == TARGET else 4), (0.012, 2, 2)):  # only a target may cross over
         middle = best
         for row in range(-rows, rows + 1):
             for column in range(-columns, columns + 1):
                 ahead, apart = middle[0] + row * pitch, middle[1] + column * pitch
-                x, y = (
-                    standing[0] + cos * ahead - sin * apart * leftward,
-                    standing[1] + sin * ahead + cos * apart * leftward,
-                )
+                x = standing[0] + cos * ahead - sin * apart * leftward
+                y = standing[1] + sin * ahead + cos * apart * leftward
                 z = nearest(survey[HEIGHT], x, y)
-                cost = width_cost(apart, width)
-                cost += stride_cost(ahead, plan.wanted[0]) + climb_cost(z - standing[2], cost)
-                cost += blended(costs[RISK], x, y) + min(((x - old[0]) ** 2 + (y - old[1]) ** 2) / freedom**2, 200.0)
+                cost = _shape_cost(plan, leftward, ahead, apart, z - standing[2]) + blended(costs[RISK], x, y)
+                cost += min(((x - old[0]) ** 2 + (y - old[1]) ** 2) / freedom**2, 200.0)
                 cost += _imbalance(plan, x, y) if step == TARGET else 0.0
-                cost += CERTAIN * (apart < _FOOT[1] and abs(ahead) < _FOOT[0])  # it would tread on the other foot
                 cost += foresight * plan.impatience * (0.6 - ahead)
-                if cost >= least:
-                    continue
-                first = blended(costs[HURDLES], standing[0], (y + lifted[1]) / 2)
-                first -= blended(costs[HURDLES], lifted[0], (y + lifted[1]) / 2)
-                cost += max(abs(first) - abs(cleared), 0.0)  # what a change of lane adds before the standing foot
-                cost += abs(blended(costs[HURDLES], x, y) - blended(costs[HURDLES], standing[0], y))
-                cost += abs(blended(costs[HURDLES], x, standing[1]) - blended(costs[HURDLES], standing[0], standing[1]))
-                cost += foresight * _onward(survey, costs[ONWARD + foot], x, y, z)
+                if cost < least:  # the rest is dearer to work out
+                    cost += _swing_cost(costs, lifted, standing, x, y)
+                    cost += foresight * _onward(survey, costs[ONWARD + foot], x, y, z)
                 if cost < least:
                     least, chosen, best = cost, (x, y, z), (ahead, apart)
     old[0], old[1], old[2] = chosen
@@ -149,7 +161,7 @@ def _onward(survey: np.ndarray, onward: np.ndarray, x: float, y: float, z: float
 @helper
 def _choose_all(plan: Any, gait: Any, survey: np.ndarray, costs: np.ndarray, freedom: float) -> None:
     for step in range(TARGET, LAST + 1):
-        _choose(plan, step, (swing_side(gait) + step) % 2, survey, costs, freedom if step == TARGET else 1e3)
+        _choose(plan, step, (swing_side(gait) + step) % 2, survey, costs, freedom if step == TARGET else _FREE)
 
 
 @helper
@@ -157,7 +169,7 @@ def plan_steps(plan: Any, stance: Any, gait: Any, survey: np.ndarray, costs: np.
     """At lift-off. A robot that stands keeps its feet where they are."""
     steps = plan.steps
     foreseen = steps[NEXT, 0] - steps[TARGET, 0], steps[NEXT, 1] - steps[TARGET, 1]
-    stalled = foreseen[1] != 0 and plan.wanted[0] > 0.06 and abs(steps[TARGET, 0] - steps[LIFTED, 0]) < 0.1
+    stalled = foreseen[1] != 0 and plan.wanted[0] > _WALKING and abs(steps[TARGET, 0] - steps[LIFTED, 0]) < 0.1
     plan.impatience = min(plan.impatience + 5, 40.0) if stalled else max(plan.impatience - 15, 0.0)
     for step in range(LAST + 1):
         x, y, z = stance.sole[(swing_side(gait) + step) % 2]
@@ -166,9 +178,8 @@ def plan_steps(plan: Any, stance: Any, gait: Any, survey: np.ndarray, costs: np.
     if gait.stepping:
         _foresee_balance(plan, stance, gait)
         steps[TARGET, 0], steps[TARGET, 1] = steps[STANDING, 0] + foreseen[0], steps[STANDING, 1] + foreseen[1]
-        _choose_all(
-            plan, gait, survey, costs, _FICKLE if abs(foreseen[0] - plan.wanted[0]) > 0.08 and foreseen[1] else 1e3
-        )
+        prepared = foreseen[1] != 0 and abs(foreseen[0] - plan.wanted[0]) > 0.08  # for an unusual step
+        _choose_all(plan, gait, survey, costs, _FICKLE if prepared else _FREE)
 
 
 @helper

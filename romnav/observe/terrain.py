@@ -11,7 +11,7 @@ import numpy as np
 from romnav.core.frames import turn
 from romnav.core.jit import helper
 from romnav.observe.foothold import OPEN
-from romnav.observe.footsteps import LIFTED, NEXT, STANDING, TARGET, off_balance, off_path, pace
+from romnav.observe.footsteps import LAST, LIFTED, STANDING, TARGET, off_balance, off_path, pace
 from romnav.observe.gait import AHEAD, ALONG_FOOT, ASIDE, swing_side
 from romnav.observe.steppability import RISK
 from romnav.observe.survey import HAZARD, HEIGHT, SOLE_MIDDLE, blended, nearest
@@ -110,7 +110,7 @@ def observe_footing(
     _put(seen.off_path, miss, frame, 20.0)
     _put(seen.off_balance, (off_balance(plan, stance, gait, 0), off_balance(plan, stance, gait, 1)), frame, 20.0)
     _put(seen.steps[0], (target[0] - sole[0], target[1] - sole[1], target[2] - sole[2]), frame, 6.0)
-    for step in range(TARGET, NEXT + 2):
+    for step in range(TARGET, LAST + 1):
         to, of = plan.steps[step], plan.steps[step - 1]
         _put(seen.steps[step - 1], (to[0] - of[0], to[1] - of[1], to[2] - of[2]), frame, 8.0)
         seen.steps[step - 1, 1] -= 1.7 * (1 - 2 * (step % 2))  # the usual width

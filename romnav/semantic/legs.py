@@ -1,6 +1,7 @@
 """Simulated G1s that survey the ground at each footstep, and plan where to tread."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,6 @@ from romnav.observe.steppability import COST_LAYERS, appraise
 from romnav.observe.survey import ANCHOR, COLUMNS, HEIGHT, ROWS, STANCE, drop_anchor, locate
 from romnav.observe.terrain import FOOTING, MAP_SHAPE, clock_rate, observe_footing, observe_maps, sample_ground, steer
 from romnav.robot import g1
-from romnav.robot.physics import Build
 from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.perturbations import sensor_noise
 from romnav.semantic.proprioception import IMU, feel, switched_on
@@ -72,15 +72,8 @@ class SurveyingLegs(Legs):
         self.costs = np.zeros((count, COST_LAYERS, ROWS, COLUMNS), np.float32)
         self._noise[["around", "under_foot"]] = 0.004, 0.004
 
-    def place(
-        self,
-        which: np.ndarray,
-        scenes: np.ndarray,
-        states: np.ndarray,
-        gaits: np.ndarray | None = None,
-        builds: Sequence[Build] | None = None,
-    ) -> None:
-        super().place(which, scenes, states, gaits, builds)
+    def place(self, which: np.ndarray, *arguments: Any, **named: Any) -> None:
+        super().place(which, *arguments, **named)
         self.believed[which], self.minds[which] = self.robots[which], 0
         self.believed["position_w"][which] = 0  # odometry counts from here
         self._imus[which] = switched_on(self.robots[which], self.noise[which], self._rng)

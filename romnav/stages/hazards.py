@@ -7,11 +7,10 @@ from romnav.core.files import file_digest, fingerprint
 from romnav.core.sources import source_digest
 from romnav.core.tables import Columns, joined, read_table, write_table
 from romnav.evaluate.hazard_arms import MAIN_ARMS, load_arm, summarise_arms
-from romnav.evaluate.hazards import run_level
+from romnav.evaluate.hazards import HOLDS, run_level
 from romnav.evaluate.settings import HazardSettings
 from romnav.stages.stage import Metrics, Stage
 
-HOLDS = "corridor episodes"
 FILES = {
     "oracle": "robust_teacher/teacher",
     "student": "students/student",

@@ -7,7 +7,7 @@ import numpy as np
 
 from romnav.core.files import file_digest
 from romnav.core.tables import Columns, read_table, write_csv, write_table
-from romnav.evaluate.hazards import Ending, run_level
+from romnav.evaluate.hazards import HOLDS, Ending, run_level
 from romnav.evaluate.settings import HazardSettings
 from romnav.semantic.distil import distil, pupil_of
 from romnav.semantic.policy import load_teacher
@@ -47,7 +47,7 @@ def _scores(episodes: Columns) -> Columns:
 
 
 YARDSTICK = Yardstick(
-    lambda file: read_table(file, "corridor episodes")[0],
+    lambda file: read_table(file, HOLDS)[0],
     _scores,
     lambda episodes: {"all": np.ones(len(episodes["ending"]), bool)},
     ("all", "success"),
@@ -92,4 +92,4 @@ def _corridors(job: Job, inputs: tuple[dict[str, Path], int]) -> None:
     episodes = run_level(
         policy, settings.levels[0], settings.perturbations[0], settings.model_copy(update={"episodes": inputs[1]})
     )
-    write_table(job.folder / EPISODES, "corridor episodes", episodes)
+    write_table(job.folder / EPISODES, HOLDS, episodes)
