@@ -5,7 +5,7 @@ from romnav.semantic.settings import CorridorTask, StudentTraining, TeacherTrain
 from romnav.stages.stage import Metrics, Stage
 from romnav.sweeps.conduct import conduct
 from romnav.sweeps.definition import SweepSettings, read_sweeps
-from romnav.sweeps.hazards import FOLDER, YARDSTICK, Planner, Recipe
+from romnav.sweeps.hazards import FOLDER, YARDSTICK, Inputs, Planner, Recipe
 
 
 def run(
@@ -16,13 +16,7 @@ def run(
     hazards: HazardSettings,
     hazard_sweeps: SweepSettings,
 ) -> Metrics:
-    data, recipe = (
-        stage.data,
-        Recipe(corridors=corridors, robust_teacher=robust_teacher, students=students, hazards=hazards),
-    )
-    starts = {
-        "teacher": data / "semantic_teacher/teacher.safetensors",
-        "student": data / "robust_teacher/teacher.safetensors",
-    }
-    planner = Planner(data / "hazard_trials", starts, hazard_sweeps.episodes)
+    recipe = Recipe(corridors=corridors, robust_teacher=robust_teacher, students=students, hazards=hazards)
+    teachers = [stage.data / name / "teacher.safetensors" for name in ("semantic_teacher", "robust_teacher")]
+    planner = Planner(stage.data / "hazard_trials", Inputs(teachers[0], teachers[1], hazard_sweeps.episodes))
     return conduct(read_sweeps(FOLDER, recipe, hazard_sweeps), planner, YARDSTICK, stage.out / "curves.csv")

@@ -1,7 +1,7 @@
 """Sweeps of the locomotion over hazards: what they may change, and how a trial is trained and judged."""
 
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -54,42 +54,44 @@ YARDSTICK = Yardstick(
 )
 
 
+class Inputs(NamedTuple):
+    semantic_teacher: Path  # which a `teacher` goes on from
+    robust_teacher: Path  # which a new `student` learns from
+    episodes: int  # on each terrain
+
+
 class Planner:
-    def __init__(self, store: Path, starts: dict[str, Path], episodes: int) -> None:
-        """A `teacher` goes on from its start. A `student` is new, and its start is the teacher that it learns from."""
-        self._store, self.inputs = store, (starts, episodes)
+    def __init__(self, store: Path, inputs: Inputs) -> None:
+        self._store, self.inputs = store, inputs
 
     def jobs_of(self, trial: Trial) -> Chain:
-        (starts, episodes), recipe, jobs = self.inputs, trial.recipe, Chain(self._store, trial)
-        work, settings = (
-            (_teacher, recipe.robust_teacher) if trial.arm.train == "teacher" else (_student, recipe.students)
-        )
-        jobs.add(work, file_digest(starts[trial.arm.train]), recipe.corridors, settings)
-        jobs.add(_corridors, episodes, recipe.hazards)
+        recipe, jobs = trial.recipe, Chain(self._store, trial)
+        if trial.arm.train == "teacher":
+            jobs.add(_teacher, file_digest(self.inputs.semantic_teacher), recipe.corridors, recipe.robust_teacher)
+        else:
+            jobs.add(_student, file_digest(self.inputs.robust_teacher), recipe.corridors, recipe.students)
+        jobs.add(_corridors, self.inputs.episodes, recipe.hazards)
         return jobs
 
 
-def _teacher(job: Job, inputs: tuple[dict[str, Path], int]) -> None:
-    teacher, recipe = load_teacher(inputs[0]["teacher"]), job.trial.recipe
-    write_csv(
-        job.folder / CURVES, teach(teacher, recipe.corridors, recipe.robust_teacher, job.checkpoint(), lambda row: None)
-    )
+def _teacher(job: Job, inputs: Inputs) -> None:
+    teacher, recipe = load_teacher(inputs.semantic_teacher), job.trial.recipe
+    curves = teach(teacher, recipe.corridors, recipe.robust_teacher, job.checkpoint(), lambda row: None)
+    write_csv(job.folder / CURVES, curves)
     teacher.save(job.folder / POLICY)
 
 
-def _student(job: Job, inputs: tuple[dict[str, Path], int]) -> None:
-    teacher, task, settings = load_teacher(inputs[0]["student"]), job.trial.recipe.corridors, job.trial.recipe.students
+def _student(job: Job, inputs: Inputs) -> None:
+    teacher, task, settings = load_teacher(inputs.robust_teacher), job.trial.recipe.corridors, job.trial.recipe.students
     student = pupil_of(teacher, settings.senses, settings.seed)
     write_csv(job.folder / CURVES, distil(student, teacher, task, settings, job.checkpoint(), lambda row: None))
     student.save(job.folder / POLICY)
 
 
-def _corridors(job: Job, inputs: tuple[dict[str, Path], int]) -> None:
+def _corridors(job: Job, inputs: Inputs) -> None:
     """At the first of the recipe's levels and perturbations."""
     assert job.after
     policy = (load_teacher if job.trial.arm.train == "teacher" else load_student)(job.after / POLICY)
-    settings = job.trial.recipe.hazards
-    episodes = run_level(
-        policy, settings.levels[0], settings.perturbations[0], settings.model_copy(update={"episodes": inputs[1]})
-    )
+    settings = job.trial.recipe.hazards.model_copy(update={"episodes": inputs.episodes})
+    episodes = run_level(policy, settings.levels[0], settings.perturbations[0], settings)
     write_table(job.folder / EPISODES, HOLDS, episodes)
