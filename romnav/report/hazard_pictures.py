@@ -22,8 +22,8 @@ from romnav.world.shapes import Label, block
 class Studio:
     """Views from anywhere, shaded as the waist camera's are."""
 
-    def __init__(self, rows: int, columns: int, rng: np.random.Generator) -> None:
-        self._camera, self._look, self._noise = Camera(rows, columns), random_looks(rng, np.zeros(1)), smooth_noise(rng)
+    def __init__(self, rows: int, columns: int, look: np.ndarray, noise: np.ndarray) -> None:
+        self._camera, self._look, self._noise = Camera(rows, columns), look, noise
 
     def view(self, shapes: np.ndarray, items: np.ndarray, eye: np.ndarray, target: np.ndarray) -> View:
         view, hits = self._camera.cast(shapes, eye, target)
@@ -46,7 +46,8 @@ def draw_layers(path: Path) -> None:
     fine, cells = np.linspace(-1, 1, 400), round(2 / CELL)
     figure = Figure(figsize=(13, 4.4), layout="constrained")
     colour, *others = figure.subplots(1, 3)
-    colour.imshow(Studio(480, 480, rng).view(shapes, items, np.array([-0.3, 0, 2.4]), np.zeros(3)).colour)
+    studio = Studio(480, 480, random_looks(rng, np.zeros(1)), smooth_noise(rng))
+    colour.imshow(studio.view(shapes, items, np.array([-0.3, 0, 2.4]), np.zeros(3)).colour)
     for axes, heights in zip(
         others, (true_heights(shapes, fine, fine), elevation_map(shapes, (-1, -1), (cells, cells), rng)), strict=True
     ):

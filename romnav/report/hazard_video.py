@@ -29,6 +29,7 @@ class Take(NamedTuple):
     recalled: list[np.ndarray]  # each trial's memory, at its `telling` frame
     telling: np.ndarray  # the frame of each trial that shows most of a hazard
     endings: np.ndarray
+    cameras: Cameras
 
 
 def record(student: Student, trials: list[Trial], settings: HazardSettings) -> Take:
@@ -49,14 +50,14 @@ def record(student: Student, trials: list[Trial], settings: HazardSettings) -> T
         colours.append(frames.colours)
 
     endings = run_trials(student, trials, 0.0, settings, watch)["ending"]
-    return Take(np.array(poses), np.array(colours), recalled, telling, endings)
+    return Take(np.array(poses), np.array(colours), recalled, telling, endings, cameras[0])
 
 
 def write_comparison(path: Path, takes: dict[str, Take], trials: list[Trial], seed: int, height: int) -> None:
-    robot = G1Mesh()
+    robot, cameras = G1Mesh(), next(iter(takes.values())).cameras
     with filming(path, FRAME_TICKS * g1.CONTROL_PERIOD) as video:
         for index, trial in enumerate(progress(trials, "video", len(trials))):
-            studio, corridor = Studio(height, height, generator(seed, "studio", index)), corridor_of(trial, seed)
+            studio, corridor = Studio(height, height, cameras.looks[[index]], cameras.noise), corridor_of(trial, seed)
             # A robot whose episode has ended is frozen.
             lasts = [
                 int((take.poses[:, index] == take.poses[-1, index]).all(axis=1).argmax()) for take in takes.values()

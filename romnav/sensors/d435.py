@@ -36,14 +36,14 @@ class Cameras:
         corners = waist.COLOUR_CORNER, np.add(waist.COLOUR_CORNER, waist.COLOUR_SHAPE)
         self._middle = (slice(None), *map(slice, *corners))
         self._solids, self._litter, self._rng, self._fan = solids, litter, rng, make_fan(self.rays)
-        self._noise, self._looks, self._scales = smooth_noise(rng), np.zeros(count, LOOK), np.zeros(count, np.float32)
+        self.noise, self.looks, self._scales = smooth_noise(rng), np.zeros(count, LOOK), np.zeros(count, np.float32)
         self._offsets, self._mounts = np.zeros((count, 3)), np.zeros((count, 3, 3))
         self.perturb(np.arange(count), self._scales)
 
     def perturb(self, which: np.ndarray, scales: np.ndarray) -> None:
         """Draw new looks and faults."""
         misplaced, misaligned = self._rng.uniform(-1, 1, (2, len(which), 3)) * scales[:, None]
-        self._scales[which], self._looks[which] = scales, random_looks(self._rng, scales)
+        self._scales[which], self.looks[which] = scales, random_looks(self._rng, scales)
         self._offsets[which] = waist.OFFSET + MISPLACED * misplaced
         self._mounts[which] = waist.MOUNT @ Rotation.from_euler("XYZ", MISALIGNED * misaligned).as_matrix()
 
@@ -60,7 +60,7 @@ class Cameras:
         ranges, hits = cast(self._fan, shapes, extents, *poses, waist.FARTHEST, with_hits=colour)
         middle = ranges[self._middle][: len(hits)], hits[self._middle], self.rays[self._middle[1:]]
         colours, hazards = np.empty((*middle[0].shape, 3), np.float32), np.empty(middle[0].shape, np.float32)
-        world = self._litter, scenes[which], self._looks[which], self._noise
+        world = self._litter, scenes[which], self.looks[which], self.noise
         in_parallel(shade, len(hits), colours, hazards, *middle, shapes, *poses, *world)
         colours += (rng.random(colours.shape, np.float32) - 0.5) * (COLOUR_NOISE * 12**0.5)
 
