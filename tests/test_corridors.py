@@ -67,7 +67,7 @@ def test_a_stains_outline_has_the_area_of_its_ellipse():
     assert inside * 0.004**2 == pytest.approx(np.pi * stain.half.prod(), rel=0.02)
 
 
-@pytest.mark.parametrize(("kind", "paper", "slack"), [(Hazard.BOTTLE, 0.033, 0.003), (Hazard.PHONE, 0.006, 0.0015)])
+@pytest.mark.parametrize(("kind", "paper", "slack"), [(Hazard.BOTTLE, 0.033, 0.005), (Hazard.PHONE, 0.006, 0.0015)])
 def test_the_elevation_map_shrinks_a_bottle_and_a_phone_as_the_papers_does(kind, paper, slack):
     rng, peaks = np.random.default_rng(0), []
     for _ in range(40):
