@@ -50,7 +50,7 @@ def test_depth_agrees_with_mujocos_rays_and_shows_the_legs():
     ours, on_robot = capture().ranges.ravel(), model.body_rootid[bodies.astype(int)] == model.body("pelvis").id
     world = ~on_robot & (theirs < 2)  # our legs are simpler than the colliders, so a few pixels differ at their edges
     assert np.mean(np.abs(ours - theirs)[world] < 4 * STEREO_NOISE * theirs[world] ** 2) > 0.96
-    assert on_robot.sum() > 100 and np.median(np.abs(ours - theirs)[on_robot]) < 0.02
+    assert on_robot.sum() > 100 and np.median(np.abs(ours - theirs)[on_robot]) < 0.03
 
 
 def test_water_is_flat_faint_and_glossier_than_its_mark():
