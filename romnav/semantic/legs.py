@@ -44,7 +44,7 @@ MIND = np.dtype(
         ("plan", PLAN),
         ("paced", "f8", 3),  # the command that would walk the plan
         ("cadence", "f8"),
-        ("surveyed", "?"),  # since the last footstep began
+        ("surveyed", "?"),  # since the robot was placed
     ],
     align=True,
 )
