@@ -15,7 +15,7 @@ setup: .venv/.installed
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock --editable .
 	touch $@
 
-# As in romnav/cli.py: idle torch threads would spin on the cores that the physics needs.
+# As in romnav.cli: idle torch threads would spin on the cores that the physics needs.
 test: setup
 	GOMP_SPINCOUNT=10000 $(BIN)/pytest -m "not slow"
 

@@ -305,15 +305,16 @@ stages:
       romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
       romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
       romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/report/rooms.py,
-      romnav/report/table.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
-      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
+      romnav/report/floor_plan.py, romnav/report/rooms.py, romnav/report/scenery.py, romnav/report/table.py,
+      romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py, romnav/stages/stage.py,
+      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/safety/episodes
@@ -376,7 +377,13 @@ stages:
       romnav/learn/curves.py, romnav/learn/guided.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
       romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
-      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation,
+      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
+      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
+      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
+      romnav/navigation/humanoid.py, romnav/navigation/imitation.py, romnav/navigation/kickstart.py,
+      romnav/navigation/policy.py, romnav/navigation/rewards.py, romnav/navigation/rom.py,
+      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
+      romnav/navigation/task.py, romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py,
       romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
       romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
       romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
@@ -395,25 +402,6 @@ stages:
       - data/${profile}/sweeps/metrics.json: {cache: false}
     plots:
       - data/${profile}/sweeps/curves.csv: {x: samples, y: success/all, template: scatter, cache: false}
-
-  report:
-    desc: Put safety, robustness and the sweeps on one page
-    wdir: ${root}
-    cmd: ${stage} report --profile ${profile}
-    deps: [
-      "data/${profile}/safety/metrics.json", "data/${profile}/safety/rooms.png",
-      "data/${profile}/robustness/metrics.json", "data/${profile}/sweeps/metrics.json",
-      "data/${profile}/sweeps/curves.csv",
-      romnav/core, romnav/report/page.py, romnav/report/sweep_plots.py, romnav/report/table.py,
-      romnav/stages/report.py, romnav/stages/stage.py, romnav/report/templates,
-    ]
-    outs:
-      - data/${profile}/report/index.html
-      - data/${profile}/report/record.json: {cache: false}
-    metrics:
-      - data/${profile}/report/metrics.json: {cache: false}
-    plots:
-      - data/${profile}/report/sweeps.png: {cache: false}
 
   ame:
     desc: Teach the walker four terrains, with attention over an elevation map
@@ -436,8 +424,9 @@ stages:
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/ame.py, romnav/stages/stage.py, romnav/stages/teaching.py, romnav/world/corridors.py,
-      romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py, romnav/world/passage.py,
-      romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/ame/teacher.safetensors
@@ -468,8 +457,10 @@ stages:
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/semantic_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
-      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py,
-      romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/semantic_teacher/teacher.safetensors
@@ -500,8 +491,10 @@ stages:
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/robust_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
-      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py, romnav/world/hazards.py,
-      romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/robust_teacher/teacher.safetensors
@@ -535,8 +528,10 @@ stages:
       romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
       romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
       romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/stage.py,
-      romnav/stages/students.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/geometry.py,
-      romnav/world/hazards.py, romnav/world/passage.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/stages/students.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
+      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/strewing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/students/student.safetensors
@@ -572,10 +567,10 @@ stages:
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/student.py,
       romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py,
       romnav/sensors/fan.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
-      romnav/stages/hazards.py, romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py,
-      romnav/world/passage.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/wavefront.py,
+      romnav/stages/hazards.py, romnav/stages/kept.py, romnav/stages/stage.py, romnav/world/corridors.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/hazards/episodes
@@ -608,8 +603,8 @@ stages:
       romnav/sweeps/chain.py, romnav/sweeps/conduct.py, romnav/sweeps/definition.py, romnav/sweeps/hazards.py,
       romnav/sweeps/summary.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
       romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
-      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/wavefront.py,
-      configs/hazard_sweeps,
+      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/strewing.py, romnav/world/wavefront.py, configs/hazard_sweeps,
     ]
     outs:
       - data/${profile}/hazard_sweeps/record.json: {cache: false}
@@ -647,8 +642,8 @@ stages:
       romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazard_report.py,
       romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/elevation_map.py, romnav/world/flights.py,
       romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py,
-      romnav/world/passage.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/wavefront.py,
+      romnav/world/passage.py, romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/strewing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/hazard_report/index.html
@@ -660,3 +655,108 @@ stages:
       - data/${profile}/hazard_report/layers.png: {cache: false}
       - data/${profile}/hazard_report/attention.png: {cache: false}
       - data/${profile}/hazard_report/sweeps.png: {cache: false}
+
+  waypoints:
+    desc: Follow a scripted planner's waypoints among hazards
+    wdir: ${root}
+    cmd: ${stage} waypoints --profile ${profile}
+    params:
+      - params.yaml: [waypoints]
+      - configs/${profile}.yaml: [waypoints]
+    deps: [
+      "data/${profile}/students/student.safetensors", "data/${profile}/students/elevation.safetensors",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/errands.py, romnav/evaluate/outcomes.py,
+      romnav/evaluate/party.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
+      romnav/evaluate/waypoint_arms.py, romnav/evaluate/waypoint_scores.py, romnav/evaluate/waypoints.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/tracking.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/navigation/body.py,
+      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py,
+      romnav/observe/ground_memory.py, romnav/observe/levelling.py, romnav/observe/odometry.py,
+      romnav/observe/state.py, romnav/observe/steppability.py, romnav/observe/survey.py,
+      romnav/observe/terrain.py, romnav/observe/trail.py, romnav/observe/waist.py, romnav/pose,
+      romnav/report/floor_plan.py, romnav/report/scenery.py, romnav/report/table.py,
+      romnav/report/waypoint_routes.py, romnav/robot, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
+      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
+      romnav/sensors/head.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
+      romnav/stages/kept.py, romnav/stages/stage.py, romnav/stages/waypoints.py, romnav/waypoints,
+      romnav/world/classify.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/load.py, romnav/world/mjcf.py,
+      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/strewing.py, romnav/world/tiles/building.py,
+      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
+      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
+      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/waypoints/episodes
+      - data/${profile}/waypoints/errands
+      - data/${profile}/waypoints/record.json: {cache: false}
+    metrics:
+      - data/${profile}/waypoints/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/waypoints/routes.png: {cache: false}
+
+  strewn:
+    desc: Run RoM-Nav and the filter among hazards, over the student and over the walker
+    wdir: ${root}
+    cmd: ${stage} strewn --profile ${profile}
+    params:
+      - params.yaml: [evaluate, strewn]
+      - configs/${profile}.yaml: [evaluate, strewn]
+    deps: [
+      "data/${profile}/tiles/benchmark", "data/${profile}/kickstart/policy.safetensors",
+      "data/${profile}/walker/walker.safetensors", "data/${profile}/students/student.safetensors",
+      romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
+      romnav/evaluate/settings.py, romnav/evaluate/statistics.py, romnav/evaluate/strewn.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
+      romnav/locomotion/rewards.py, romnav/locomotion/settings.py, romnav/locomotion/training_settings.py,
+      romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/explorer.py,
+      romnav/navigation/glance.py, romnav/navigation/humanoid.py, romnav/navigation/policy.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/pose,
+      romnav/report/table.py, romnav/robot, romnav/safety, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
+      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
+      romnav/sensors/head.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
+      romnav/sensors/settings.py, romnav/sensors/shading.py, romnav/stages/kept.py, romnav/stages/stage.py,
+      romnav/stages/strewn.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/strewing.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py,
+    ]
+    outs:
+      - data/${profile}/strewn/episodes
+      - data/${profile}/strewn/record.json: {cache: false}
+    metrics:
+      - data/${profile}/strewn/metrics.json: {cache: false}
+
+  report:
+    desc: Put safety, waypoints, robustness and the sweeps on one page
+    wdir: ${root}
+    cmd: ${stage} report --profile ${profile}
+    deps: [
+      "data/${profile}/safety/metrics.json", "data/${profile}/safety/rooms.png",
+      "data/${profile}/robustness/metrics.json", "data/${profile}/sweeps/metrics.json",
+      "data/${profile}/sweeps/curves.csv", "data/${profile}/strewn/metrics.json",
+      "data/${profile}/waypoints/metrics.json", "data/${profile}/waypoints/routes.png",
+      romnav/core, romnav/report/page.py, romnav/report/sweep_plots.py, romnav/report/table.py,
+      romnav/stages/report.py, romnav/stages/stage.py, romnav/report/templates,
+    ]
+    outs:
+      - data/${profile}/report/index.html
+      - data/${profile}/report/record.json: {cache: false}
+    metrics:
+      - data/${profile}/report/metrics.json: {cache: false}
+    plots:
+      - data/${profile}/report/sweeps.png: {cache: false}

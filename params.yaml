@@ -128,6 +128,7 @@ corridors:                  # the task of the teachers and students that step ov
   corridors: 96             # for training, beside the walker's courses
   courses_per_level: 8
   building_share: 0.25      # of episodes, on those courses
+  hall_share: 0.3           # of episodes, roaming among hazards on level ground
   walker_trials: 32         # of the walker's benchmark, which each teacher takes
   fall_penalty: 3           # also for touching a hazard, or leaving the corridor
   physics: {joints: 12, timestep: 0.005}
@@ -222,6 +223,17 @@ hazard_sweeps:              # each file in configs/hazard_sweeps/ is one
 
 hazard_report:
   video_height: 360         # pixels
+
+waypoints:                  # a scripted planner's waypoints among hazards, with anti-deviation and without
+  seed: 0                   # 0 is for reports; tune on another
+  episodes: 12              # for each of 14 arms
+  perturbations: [0.5, 1]   # the ablations use the last
+  time_limit: 90            # s
+  physics: {joints: 12, timestep: 0.005}
+
+strewn:                     # RoM-Nav and the filter among hazards; its physics and sensor noise are those of `evaluate`
+  episodes: 48              # the first of the benchmark's
+  hazards: 5                # along each route
 
 train_walker:               # its own pipeline: pipelines/walker
   seed: 0

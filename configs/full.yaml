@@ -54,3 +54,7 @@ hazard_sweeps:
     robust_teacher: {ppo: {iterations: 20, robots: 320}}
     students: {dagger: {iterations: 30}}
 hazard_report: {}
+waypoints:
+  episodes: 300
+  physics: {joints: 29}
+strewn: {episodes: 1024}

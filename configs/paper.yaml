@@ -68,3 +68,7 @@ hazard_sweeps:
     students: {dagger: {iterations: 1000}}
     hazards: {physics: {joints: 29}}
 hazard_report: {}
+waypoints:
+  episodes: 1000
+  physics: {joints: 29}
+strewn: {episodes: 1024}

@@ -22,3 +22,5 @@ students: {}
 hazards: {}
 hazard_sweeps: {}
 hazard_report: {}
+waypoints: {}
+strewn: {}

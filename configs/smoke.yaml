@@ -47,3 +47,5 @@ hazard_sweeps:
     robust_teacher: {ppo: {iterations: 1}}
     students: {dagger: {iterations: 1}}
 hazard_report: {video_height: 60}
+waypoints: {episodes: 2, perturbations: [1], time_limit: 2, physics: {timestep: 0.01}}
+strewn: {episodes: 2}

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -83,6 +84,41 @@ def atlas(tiles):
 @pytest.fixture(scope="session")
 def walker():
     return load_walker(SHIPPED / "walker.safetensors")
+
+
+@pytest.fixture
+def romnav_json():
+    """What a command prints with `--json`."""
+
+    def answer(*arguments):
+        done = subprocess.run([sys.executable, "-m", "romnav", *map(str, arguments), "--json"], capture_output=True)
+        assert done.returncode == 0, done.stderr.decode()
+        return json.loads(done.stdout)
+
+    return answer
+
+
+@pytest.fixture
+def hall(tmp_path):
+    """Options of `eval waypoints`: a user's episode of 4 m, unperturbed, for the student that needs no download."""
+    geoms = '<geom type="plane" size="8 8 1"/><geom type="box" size=".1 8 1.5" pos="6 0 1.5"/>'
+    (tmp_path / "hall.xml").write_text(f"<mujoco><worldbody>{geoms}</worldbody></mujoco>")
+    episode = {
+        **{"episode_id": 1, "trajectory_id": 1, "scene_id": "hall", "info": {"geodesic_distance": 4}},
+        **{
+            "start_position": [0, 0, 0.1],
+            "start_rotation": [1, 0, 0, 0],
+            "goals": [{"position": [4, 0, 0], "radius": 1}],
+        },
+        **{
+            "instruction": {"instruction_text": "Walk ahead."},
+            "reference_path": [],
+            "gt_locations": [],
+            "gt_actions": [],
+        },
+    }
+    (tmp_path / "my episodes.json").write_text(json.dumps({"episodes": [episode]}))
+    return "--file", tmp_path / "my episodes.json", "--arm", "elevation", "--perturbation", 0
 
 
 @pytest.fixture

@@ -117,6 +117,19 @@ def test_the_hazard_stages_make_every_arms_table_a_video_and_a_page(project):
     assert all(part in page for part in ("Elevation-only", "Closed", "Latest frame only", "data:video/mp4"))
 
 
+def test_the_waypoint_and_strewn_stages_reach_the_report(project):
+    data = project.root / "data/smoke"
+    waypoints, strewn = (json.loads((data / name / "metrics.json").read_text()) for name in ("waypoints", "strewn"))
+    headline = "student-replan-visual_pose-1x-5"
+    assert len(waypoints["arms"]) == 10 and waypoints["arms"][headline]["episodes"] == 2
+    assert headline in waypoints["minus_open_loop"].keys() & waypoints["minus_elevation"].keys()
+    assert all(
+        {"safe_success", "touches"} <= strewn["arms"][arm]["all"].keys() for arm in ("over_walker", "over_student")
+    )
+    page = (data / "report/index.html").read_text(encoding="utf-8")
+    assert all(part in page for part in (headline, "scripted planner", "Over the student", "Safe success"))
+
+
 def test_a_second_run_does_nothing(project):
     assert project.repro() == set()
 
@@ -128,7 +141,16 @@ def finished_trials(project):
 def test_a_changed_setting_reruns_only_what_follows_it_and_repeats_no_trial(project):
     before = finished_trials(project)
     project.edit("configs/smoke.yaml", "kickstart:\n", "kickstart:\n  first_kl_weight: 9\n")
-    assert project.repro() == {"kickstart", "evaluate", "nav_report", "safety", "robustness", "sweeps", "report"}
+    assert project.repro() == {
+        "kickstart",
+        "evaluate",
+        "nav_report",
+        "safety",
+        "strewn",
+        "robustness",
+        "sweeps",
+        "report",
+    }
     after = finished_trials(project)
     assert after.items() > before.items()
     assert not any(name.startswith("rom-") for name in after.keys() - before.keys())

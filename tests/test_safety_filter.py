@@ -13,6 +13,7 @@ from scipy.spatial.transform import Rotation
 import romnav
 from romnav.robot.g1 import COMMAND_HIGH, COMMAND_LOW
 from romnav.safety.impasse import Impasse
+from romnav.safety.shield import PLAIN_WALKER, STEPS_OVER
 from romnav.world.flights import railing, ramp, staircase
 from romnav.world.shapes import Label, block, placed, rod
 from romnav.world.solids import gather_solids, heights_below
@@ -360,3 +361,17 @@ def test_a_waypoint_is_the_position_itself_where_the_filter_cannot_tell():
     assert romnav.SafetyFilter().waypoint((1, 2), (3, 4)).tolist() == [1, 2]
     assert screens().waypoint((0, 0), (np.nan, 0)).tolist() == [0, 0]
     np.testing.assert_allclose(screens().waypoint((0, 0), (-2, 0)), (-0.6, 0), atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("gait", "height", "blocked"), [(STEPS_OVER, 0.24, False), (STEPS_OVER, 0.36, True), (PLAIN_WALKER, 0.24, True)]
+)
+def test_a_crate_is_left_to_a_policy_that_steps_over_it(gait, height, blocked):
+    blocks = []
+    for rounding in np.arange(0, 0.05, 0.01):  # of the floor among the voxels' layers
+        shield, rng = romnav.SafetyFilter(gait), np.random.default_rng(0)
+        shapes = [placed(shape, (0, 0, rounding)) for shape in (GROUND, box((1.5, -0.3, 0), (2, 0.3, height)))]
+        for feet in np.linspace((-0.5, 0, rounding), (0, 0, rounding), 5):
+            shield.update(scan(shapes, feet, rng), feet, feet + EYE)
+        blocks.append(shield.barrier((1.4, 0)) < 0)
+    assert (all(blocks) if height > 0.3 else any(blocks)) == blocked

@@ -21,6 +21,7 @@ from romnav.semantic.policy import load_teacher
 from romnav.semantic.rewards import FOOT_TERMS, score_hazard
 from romnav.semantic.student import load_student
 from romnav.semantic.teach import from_walker
+from romnav.semantic.truth import FURNISHED
 from romnav.world.hazards import ITEM, Hazard, solids_of
 from romnav.world.shapes import Label, block
 
@@ -86,6 +87,31 @@ def test_a_collision_is_put_down_to_the_hazard_that_was_struck():
         [item(Hazard.CRATE, 0.5, 0, 0.3, 0.4, 0.2), item(Hazard.PHONE, 0, 0.12, 0.163, 0.079, 0.014)]
     )
     assert list(robots_among(items, feet=((0, 0, 0), (0.23, 0, 0), (-1, 0, 0))).touched()) == [1, 0, -1]
+
+
+def test_among_furniture_a_collision_is_not_put_down_to_a_hazard_nearby():
+    legs = robots_among(item(Hazard.CRATE, 0.5, 0, 0.3, 0.4, 0.2), feet=((0, 0, 0), (0.23, 0, 0)))
+    legs.robots["collided"] = True
+    assert list(legs.touched()) == [0, 0] and list(legs.touched(FURNISHED)) == [-1, 0]
+
+
+def test_a_push_from_the_front_is_met_by_a_step_back():
+    legs = robots_among(np.empty(0, ITEM))
+    legs.believed["velocity_w"] = -0.7, 0, 0
+    legs.observe(np.array([[0, 0, 0.5]]))
+    steps = legs.minds["plan"]["steps"][0]
+    assert steps[TARGET, 0] - steps[TARGET - 1, 0] < -0.3
+
+
+def test_a_rewound_robot_meets_its_last_push_again():
+    shoves, both = Shoves(1, np.random.default_rng(0)), []
+    for _ in range(2):
+        gains = [np.zeros(2)]
+        while np.linalg.norm(gains[-1]) < 0.02:
+            gains.append(shoves.next(np.ones(1))[0])
+        both.append((gains[-1], len(gains) - 1))
+        shoves.rewind(np.zeros(1, int), np.array([0.99]))
+    assert both[1][0] == pytest.approx(both[0][0], abs=0.01) and both[1][1] == 50
 
 
 def test_footholds_follow_the_command_and_keep_off_a_stain():

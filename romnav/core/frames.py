@@ -49,6 +49,11 @@ def turn_quat(turned: np.ndarray, quat: np.ndarray, yaw: float) -> None:
     turned[1], turned[2] = turn(quat[1], quat[2], yaw / 2)
 
 
+def rotation_about_z(yaw: float) -> np.ndarray:
+    cos, sin = math.cos(yaw), math.sin(yaw)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
 def yaw_quats(yaw: np.ndarray) -> np.ndarray:
     """[...] -> [..., 4]"""
     zero = np.zeros_like(yaw)

@@ -14,7 +14,7 @@ from romnav.core.progress import progress
 from romnav.core.seeds import generator
 from romnav.core.tables import columns_of
 from romnav.evaluate.benchmark import Benchmark
-from romnav.evaluate.outcomes import STEP, Outcomes
+from romnav.evaluate.outcomes import STEP, Outcomes, joined_outcomes
 from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.humanoid import Humanoid
@@ -23,6 +23,7 @@ from romnav.navigation.shielded import Shielded
 from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.robot.settings import PhysicsSettings
+from romnav.safety.shield import PLAIN_WALKER, Gait
 from romnav.world.atlas import Atlas
 from romnav.world.scene import LEVEL
 from romnav.world.shapes import Kind, Label
@@ -42,6 +43,7 @@ class Conditions(NamedTuple):
     time_limit: float = TIME_LIMIT
     goal_error: float = 0.0  # m, in the plan, between the goal and where the policy is told that it is
     drift: float = 0.0  # m more of such error for each metre walked, in one random direction
+    gait: Gait = PLAIN_WALKER  # that the filter allows for
     glass: float = 0.0  # the share of walls that the LiDAR and the camera miss
 
 
@@ -63,25 +65,23 @@ def run_episodes(
     seed: int,
     title: str = "episodes",
     conditions: Conditions = AS_IN_THE_PAPER,
+    first_number: int = 0,
 ) -> Outcomes:
-    """With no `policy`, the expert drives."""
+    """With no `policy`, the expert drives. A part of a benchmark gives its `first_number`, and gets its own noise."""
     atlas, trials, parts = Atlas(benchmark.scenes), benchmark.trials, []
     if conditions.glass:
         rng = generator(seed, "glass")
         atlas.solids = gather_solids([_opaque(scene.shapes, conditions.glass, rng) for scene in atlas.scenes])
     size = min(MOST_ROBOTS, MOST_NODES // max(len(scene.nodes) for scene in atlas.scenes))
     for first in range(0, len(trials), size):
-        batch, rng = trials[first : first + size], generator(seed, "evaluation", first)
+        batch, rng = trials[first : first + size], generator(seed, "evaluation", first_number + first)
         body = make_body(atlas, len(batch), rng)
-        body = Shielded(body, atlas, rng) if conditions.filtered else body
+        body = Shielded(body, atlas, rng, conditions.gait) if conditions.filtered else body
         task = Navigation(atlas, body, policy.encoders if policy else {}, rng)
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
         parts.append(_run_batch(task, policy, title, conditions, generator(seed, "goal errors", first)))
-    measured = {name: np.concatenate([part.episodes[name] for part in parts]) for name in parts[0].episodes}
-    kinds = np.array([scene.kind for scene in benchmark.scenes])[trials["scene"]]
-    return Outcomes(
-        {"kind": kinds, **columns_of(trials), **measured}, [route for part in parts for route in part.routes]
-    )
+    (measured, routes), kinds = joined_outcomes(parts), np.array([scene.kind for scene in benchmark.scenes])
+    return Outcomes({"kind": kinds[trials["scene"]], **columns_of(trials), **measured}, routes)
 
 
 def _opaque(shapes: np.ndarray, glass: float, rng: np.random.Generator) -> np.ndarray:
@@ -114,7 +114,9 @@ def _run_batch(
         now, distance = round(step * PERIOD, 6), task.goal_distance()
         path += np.linalg.norm(trail[-1]["feet"] - trail[-2]["feet"], axis=1) * np.isinf(reached)
         reached[running & np.isinf(reached) & (distance <= SUCCESS_RADIUS)] = now
-        halted[running & np.isinf(halted) & ((distance < ARRIVED) | (now >= reached + CLOSE_IN))] = now
+        halted[
+            running & np.isinf(halted) & ((task.goal_distance(as_sensed=True) < ARRIVED) | (now >= reached + CLOSE_IN))
+        ] = now
         running &= ~poses["fallen"] & (now < halted + HALT) & ((now < time_limit) | np.isfinite(reached))
 
     success, trails = np.isfinite(reached) & ~poses["fallen"], np.array(trail)

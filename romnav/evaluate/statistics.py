@@ -14,7 +14,9 @@ def scores(episodes: Columns) -> Columns:
     """Each episode's part in each metric. NaN marks an episode that a metric leaves out."""
     success, geodesic = episodes["success"], episodes["geodesic"]
     wandered = ~success & ~episodes["fell"] & ~episodes["stuck"]
+    touched = episodes.get("touched")  # only among hazards
     return {
+        **({} if touched is None else {"safe_success": success & ~touched, "touches": touched}),
         "success": success,
         "sr45": success & (episodes["time"] <= 45),
         "sr120": success & (episodes["time"] <= 120),

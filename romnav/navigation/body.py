@@ -34,6 +34,7 @@ POSE = np.dtype(
 
 class Body(Protocol):
     poses: np.ndarray
+    sensed: np.ndarray  # the poses as the robots know them; the same array, unless they come from odometry
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         """Put the robots `which` at their starts. Returns those that could not be put there."""

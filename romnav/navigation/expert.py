@@ -10,9 +10,8 @@ from romnav.core.jit import helper
 from romnav.robot import g1
 from romnav.world.footing import CELL
 from romnav.world.graph import separation, slide
-from romnav.world.wavefront import KEEP_CLEAR, lower_side, slowness
+from romnav.world.wavefront import KEEP_CLEAR, STRIDE, descend, slowness
 
-STRIDE = CELL / 2  # m between the points at which the route is traced
 NEAREST_LOOK, FARTHEST_LOOK = 0.5, 1.2  # m ahead: at an edge, and in the open
 ROOM = 1.8  # m of open ground ahead, from which it turns at full speed
 CRAMPED = 0.7  # m of it, below which it does not change its mind about a turn
@@ -32,12 +31,6 @@ def cost_to_go(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> float:
 
 
 @helper
-def _descent(nodes: np.ndarray, guide: np.ndarray, node: int, axis: int) -> float:
-    value, side = lower_side(nodes, guide, node, axis)
-    return side * max(guide[node] - value, 0.0)
-
-
-@helper
 def look_ahead(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> tuple[float, float]:
     """The way to a point some distance down the guide field, in the heading frame.
 
@@ -48,9 +41,7 @@ def look_ahead(pose: Any, nodes: np.ndarray, guide: np.ndarray) -> tuple[float, 
     y = min(max(pose.feet[1], nodes[node].position[1] - STRIDE), nodes[node].position[1] + STRIDE)
     traced, reach = 0.0, FARTHEST_LOOK
     while traced < reach and guide[node] > 0:
-        dx, dy = _descent(nodes, guide, node, 0), _descent(nodes, guide, node, 1)
-        slope = math.hypot(dx, dy) + 1e-9
-        node, x, y = slide(nodes, node, x, y, STRIDE * dx / slope, STRIDE * dy / slope)
+        node, x, y = descend(nodes, guide, node, x, y)
         openness = min(nodes[node].clearance / KEEP_CLEAR, 1.0)
         traced, reach = traced + STRIDE, min(reach, NEAREST_LOOK + (FARTHEST_LOOK - NEAREST_LOOK) * openness)
     if guide[node] == 0:  # the goal

@@ -7,6 +7,7 @@ import numpy as np
 from romnav.core.frames import yaw_of
 from romnav.core.jit import kernel
 from romnav.locomotion.gaits import GaitLibrary
+from romnav.locomotion.legs import Legs
 from romnav.locomotion.walker import Locomotion
 from romnav.navigation.body import POSE, record_motion
 from romnav.observe.gait import GAIT
@@ -30,10 +31,11 @@ class Humanoid:
         walker: Locomotion,
         physics: PhysicsSettings,
         library: GaitLibrary | None = None,
+        legs: Legs | None = None,
     ) -> None:
-        """With a `library`, robots that start on or near a flight are in mid-stride."""
-        self.poses = np.zeros(count, POSE)
-        self.legs = walker.legs([scene.shapes for scene in atlas.scenes], count, physics, rng)
+        """With a `library`, robots that start on or near a flight are in mid-stride. `legs` replace the walker's."""
+        self.poses = self.sensed = np.zeros(count, POSE)
+        self.legs = legs or walker.legs([scene.shapes for scene in atlas.scenes], count, physics, rng)
         self.watch: Callable[[np.ndarray], None] = lambda robots: None  # called after every control period
         self._atlas, self._walker, self._library, self._rng = atlas, walker, library, rng
 
@@ -62,12 +64,16 @@ class Humanoid:
         legs, poses = self.legs, self.poses
         collided = np.zeros(len(poses), bool)
         for _ in range(TICKS):
-            legs.walk(self._walker, commands, active)
-            collided |= legs.robots["collided"]
+            collided |= self._tick(commands, active)
             poses["fallen"] |= legs.fallen()
             self.watch(legs.robots)
         poses["collided"] = collided
         _follow(poses, legs.robots, active, self._atlas.graphs)
+
+    def _tick(self, commands: np.ndarray, active: np.ndarray) -> np.ndarray:
+        """One control period. Returns which robots collided in it."""
+        self.legs.walk(self._walker, commands, active)
+        return self.legs.robots["collided"]
 
 
 @kernel

@@ -26,7 +26,7 @@ LAG_SHARES = np.array([1.0, 1.0, 0.4])  # by axis: a G1 takes up a turn sooner t
 class Rom:
     def __init__(self, atlas: Atlas, count: int, rng: np.random.Generator, lag: float = 0.0) -> None:
         """With a `lag` (s), each episode follows its commands late by up to that, and strays, as a G1 does."""
-        self.poses = np.zeros(count, POSE)
+        self.poses = self.sensed = np.zeros(count, POSE)
         self._rng, self._longest_lag = rng, lag
         self._lags, self._followed = np.zeros((count, 1)), np.zeros((count, 3))
         self._graphs, self._streams = atlas.graphs, streams(rng, count)

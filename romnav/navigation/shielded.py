@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from romnav.core.frames import rotation_about_z
 from romnav.core.jit import in_parallel
 from romnav.navigation.body import Body
 from romnav.navigation.task import DROPOUT
 from romnav.safety.impasse import Impasse
-from romnav.safety.shield import SafetyFilter
+from romnav.safety.shield import Gait, SafetyFilter
 from romnav.sensors.rays import points_of
 from romnav.sensors.rig import MASKS, build_rig
 from romnav.sensors.settings import LidarSettings, RigSettings, SensorSettings
@@ -19,18 +20,18 @@ RIG = RigSettings(
 
 
 class Shielded:
-    def __init__(self, body: Body, atlas: Atlas, rng: np.random.Generator) -> None:
-        self.poses, self._body, self._atlas = body.poses, body, atlas
+    def __init__(self, body: Body, atlas: Atlas, rng: np.random.Generator, gait: Gait) -> None:
+        self.poses, self.sensed, self._body, self._atlas, self._gait = body.poses, body.sensed, body, atlas, gait
         self.barrier = np.full(len(self.poses), np.nan)  # each robot's h before its last move
         self._sensors = list(build_rig(RIG).values())
-        self._filters = [SafetyFilter() for _ in self.poses]
+        self._filters = [SafetyFilter(gait) for _ in self.poses]
         self._impasses = [Impasse(shield) for shield in self._filters]
         self._rngs = rng.spawn(len(self.poses))
         self._masks = np.zeros(len(self.poses), np.int64)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         for robot in which:
-            self._filters[robot], self._masks[robot] = SafetyFilter(), self._rngs[robot].integers(MASKS)
+            self._filters[robot], self._masks[robot] = SafetyFilter(self._gait), self._rngs[robot].integers(MASKS)
             self._impasses[robot] = Impasse(self._filters[robot])
         return self._body.place(which, episodes)
 
@@ -41,18 +42,19 @@ class Shielded:
 
     def _filter(self, first: int, last: int, active: np.ndarray, commands: np.ndarray) -> None:
         for robot in active[first:last]:
-            shield, pose = self._filters[robot], self.poses[robot]
+            shield, pose = self._filters[robot], self.sensed[robot]
             cloud, origin = self._look(robot)
             shield.update(cloud, pose["feet"], origin)
             commands[robot] = self._impasses[robot].drive(pose["feet"][:2], pose["yaw"], commands[robot])
             self.barrier[robot] = shield.barrier(pose["feet"][:2])
 
     def _look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:
-        """Both sensors' points in the world, and the first one's position."""
-        pose, clouds, origins = self.poses[robot, None], [], []
+        """Both sensors' points and the first one's position, placed in the world by the pose that the robot knows."""
+        pose, sensed, clouds, origins = self.poses[robot, None], self.sensed[robot], [], []
+        error = rotation_about_z(sensed["yaw"] - pose["yaw"][0])
         for sensor in self._sensors:
             seen = sensor.capture(self._atlas.solids, pose["scene"], pose["torso_position"], pose["torso_quat"])
             ranges = sensor.spoil(seen.ranges, self._masks[robot, None], np.array([DROPOUT]), self._rngs[robot])
-            clouds.append(points_of(ranges[0], sensor.rays, seen.positions[0], seen.rotations[0]))
-            origins.append(seen.positions[0])
+            origins.append(sensed["feet"] + error @ (seen.positions[0] - pose["feet"][0]))
+            clouds.append(points_of(ranges[0], sensor.rays, origins[-1], error @ seen.rotations[0]))
         return np.concatenate(clouds), origins[0]

@@ -63,12 +63,12 @@ class Navigation:
     def advance(self, actions: np.ndarray, active: np.ndarray) -> None:
         self.commands = (actions * ACTION_SCALE).clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)
         self.body.move(self.commands, active)
-        self.retracing = _extend_trails(self.trails, self.poses, self.goals)
+        self.retracing = _extend_trails(self.trails, self.body.sensed, self.goals)
         self.steps[active] += 1
 
-    def goal_distance(self) -> np.ndarray:
+    def goal_distance(self, as_sensed: bool = False) -> np.ndarray:
         """In the plan; inf from another level."""
-        offset = self.goals - self.poses["feet"]
+        offset = self.goals - (self.body.sensed if as_sensed else self.poses)["feet"]
         return np.where(np.abs(offset[:, 2]) <= LEVEL, np.hypot(offset[:, 0], offset[:, 1]), np.inf)
 
     def map_facts(self, which: np.ndarray | None = None) -> np.ndarray:
@@ -82,7 +82,7 @@ class Navigation:
         """All that the actor sees, in new tensors. Images of robots that are not `active` are left zero."""
         count, poses = len(self.poses), self.poses[active]
         state = np.empty(count, STATE)
-        _observe_states(state, self.poses, self.goals + self.goal_errors, self.commands, self.trails)
+        _observe_states(state, self.body.sensed, self.goals + self.goal_errors, self.commands, self.trails)
         seen = {
             "state": torch.from_numpy(state.view(np.float32).reshape(count, -1)),
             "first": torch.from_numpy(self.steps == 0),

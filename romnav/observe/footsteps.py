@@ -26,6 +26,7 @@ _GROWTH = math.exp(PENDULUM * STEP_SECONDS)
 _PIVOT = (-0.03, 0.075)  # m ahead and inward of a sole: where a pendulum fits the pelvis of a walking G1 best
 _ANKLE_REACH, _SLACK = (0.08, 0.025), (0.1, 0.05)  # m, along the foot and across it
 _HANGING_BACK = 0.2  # m more of leeway behind. With none, a policy learns to lean back until the plan gives up a gap.
+_TOPPLING = 0.15  # m. A robot whose catch is this far behind its standing foot has little leeway, and must step back.
 _FICKLE, _FREE = 0.12, 1e3  # m by which a foothold moves at unit cost: one that was foreseen, and any other
 _WALKING = 0.06  # m of commanded stride, below which the way onward matters less and less
 _ARRIVAL = 0.9  # of the swing, by which the sole is above its target, so that it comes straight down
@@ -97,7 +98,9 @@ def _foresee_balance(plan: Any, stance: Any, gait: Any) -> None:
 
 @helper
 def _imbalance(plan: Any, x: float, y: float) -> float:
-    along = max(max(plan.catch[0] - x, x - plan.catch[0] - _HANGING_BACK) - plan.leeway[0], 0.0)
+    going_on = min(max((plan.catch[0] - plan.steps[STANDING, 0]) / _TOPPLING + 1, 0.0), 1.0)
+    overstep = going_on * _HANGING_BACK + (1 + going_on) / 2 * plan.leeway[0]
+    along = max(plan.catch[0] - x - plan.leeway[0], x - plan.catch[0] - overstep, 0.0)
     across = max(abs(y - plan.catch[1]) - plan.leeway[1], 0.0)
     return (along / 0.06) ** 2 + (across / 0.025) ** 2
 
@@ -132,7 +135,12 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
     least, chosen = 1e9, (0.0, 0.0, 0.0)
     # Going straight, the coarse lattice lies on the cells, whose costs are then exactly those that were foreseen.
     best = 0.2 - (standing[0] + BEHIND) % CELL, 0.28 - (leftward * (standing[1] + RIGHT)) % CELL
-    for pitch, rows, columns in ((CELL, 10, 7 if step == TARGET else 4), (0.012, 2, 2)):  # only a target may cross over
+    if step == TARGET:  # after a push from the front, it reaches as far back as balance asks
+        best = best[0] + CELL * min(math.floor((plan.catch[0] - standing[0]) / CELL) + 4, 0), best[1]
+    for pitch, rows, columns in (
+        (CELL, 10, 10 if step == TARGET else 4),
+        (0.012, 2, 2),
+    ):  # only a target may cross over
         middle = best
         for row in range(-rows, rows + 1):
             for column in range(-columns, columns + 1):

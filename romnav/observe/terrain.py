@@ -41,9 +41,13 @@ _CADENCE = 0.1  # relative change of the clock's rate for each unit of action
 
 @helper
 def clock_rate(plan: Any, action: float) -> float:
-    """A long swing is given more time, and the policy may hurry or delay any."""
+    """A long swing is given more time, and the policy may hurry or delay any.
+
+    A step that cannot reach as far aside as balance asks is hurried, so that the other foot can step out sooner.
+    """
     travel = math.hypot(plan.steps[TARGET, 0] - plan.steps[LIFTED, 0], plan.steps[TARGET, 1] - plan.steps[LIFTED, 1])
-    return min(max(math.exp(_CADENCE * action), 0.6), 2.0) / (1 + 0.6 * max(travel - 0.7, 0.0))
+    haste = min(1 + 5 * max(abs(plan.catch[1] - plan.steps[TARGET, 1]) - 0.08, 0.0), 1.8)
+    return haste * min(max(math.exp(_CADENCE * action), 0.6), 2.0) / (1 + 0.6 * max(travel - 0.7, 0.0))
 
 
 @helper

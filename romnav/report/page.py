@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from romnav.core.files import atomic
-from romnav.report.table import ARMS, CAUSES, COLUMNS, GROUPS, MAIN_METRICS, cell
+from romnav.report.table import ARMS, CAUSES, COLUMNS, GROUPS, HAZARD_METRICS, MAIN_METRICS, WALK_METRICS, cell
 
 # Table II of Compton et al. (2026): SR@45, SR@120, T2G and SPL.
 PAPER = {
@@ -35,6 +35,8 @@ def write_page(path: Path, template: str, files: list[Path], **results: Any) -> 
         groups=GROUPS,
         columns=COLUMNS,
         main_metrics=MAIN_METRICS,
+        hazard_metrics=HAZARD_METRICS,
+        walk_metrics=WALK_METRICS,
         causes=CAUSES,
         cell=cell,
         paper=PAPER,

@@ -11,7 +11,11 @@ ARMS = {
     "rom_hum": "RoM (hum)",
     "rom_nav": "RoM-Nav",
 }
-FILTERED_ARMS = {"rom_nav": "RoM-Nav", "rom_nav_filtered": "RoM-Nav, filtered"}
+FILTERED_ARMS = {
+    "rom_nav_filtered": "RoM-Nav, filtered",
+    "over_walker": "Over the walker",
+    "over_student": "Over the student",
+}
 GROUPS = {"all": "all", "same_level": "same level", "cross_level": "cross level"}
 COLUMNS = {  # title, factor, decimals
     "sr45": ("SR@45 %", 100, 1),
@@ -26,9 +30,29 @@ COLUMNS = {  # title, factor, decimals
     "stuck": ("Stuck %", 100, 1),
     "no_stairs": ("Never on the goal's level %", 100, 1),
     "lost": ("Lost after reaching it %", 100, 1),
+    "safe_success": ("Safe success %", 100, 1),
+    "touches": ("Touches %", 100, 1),
+    "intrusions": ("Intrusions %", 100, 1),
+    "progress": ("Progress %", 100, 1),
+    "final_distance": ("Final distance m", 1, 2),
+    "waypoint_error": ("Waypoint error m", 1, 3),
+    "drift": ("Drift cm/m", 100, 2),
 }
 MAIN_METRICS = ("sr45", "sr120", "t2g", "spl", "stopping_error", "falls", "timeouts", "collisions")
 ROOM_METRICS = ("success", "collisions", "falls", "t2g")
+HAZARD_METRICS = ("safe_success", "touches")
+WALK_METRICS = (
+    "safe_success",
+    "success",
+    "spl",
+    "collisions",
+    "intrusions",
+    "falls",
+    "progress",
+    "final_distance",
+    "waypoint_error",
+    "drift",
+)
 CAUSES = ("falls", "stuck", "no_stairs", "lost")  # of failure; every failure has one
 
 
@@ -44,17 +68,25 @@ def cell(summary: dict[str, Any], metric: str, with_interval: bool = False) -> s
 
 def markdown_table(arms: dict[str, dict[str, Any]]) -> str:
     """`arms` maps an arm's name to its `statistics.summarise`."""
+    metrics = [name for name in (*HAZARD_METRICS, *MAIN_METRICS) if all(name in arm["all"] for arm in arms.values())]
     rows = [
         [
             (ARMS | FILTERED_ARMS).get(arm, arm),
             title,
             summary[group]["episodes"],
-            *(cell(summary[group], metric) for metric in MAIN_METRICS),
+            *(cell(summary[group], metric) for metric in metrics),
         ]
         for arm, summary in arms.items()
         for group, title in GROUPS.items()
     ]
-    headers = ["Arm", "Goals", "Episodes", *(COLUMNS[metric][0] for metric in MAIN_METRICS)]
+    headers = ["Arm", "Goals", "Episodes", *(COLUMNS[metric][0] for metric in metrics)]
+    return tabulate(rows, headers, "github", disable_numparse=True)
+
+
+def walks_table(arms: dict[str, dict[str, Any]]) -> str:
+    """`arms` maps an arm's name to its `summarise_walks`."""
+    rows = [[arm, row["episodes"], *(cell(row, metric) for metric in WALK_METRICS)] for arm, row in arms.items()]
+    headers = ["Arm", "Episodes", *(COLUMNS[metric][0] for metric in WALK_METRICS)]
     return tabulate(rows, headers, "github", disable_numparse=True)
 
 

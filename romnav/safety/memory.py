@@ -6,7 +6,7 @@ from romnav.core.jit import kernel
 from romnav.safety.clearing import clear_seen_past
 from romnav.safety.occupancy import occupancy
 from romnav.safety.own_body import CORE, drop_own_body
-from romnav.safety.voxels import CELL, SIDE, drop_strays, scrolled, voxels_of
+from romnav.safety.voxels import CELL, SIDE, STEP, drop_strays, scrolled, voxels_of
 
 FEET_AT = np.array([SIDE // 2, SIDE // 2, 22])  # cells from the window's low corner
 _SLACK = np.array([2, 2, 4])  # cells by which the window moves, so that the ground's patches stay the same cells
@@ -42,8 +42,8 @@ class Memory:
         self._columns |= hits
         return beyond_body
 
-    def occupancy(self) -> np.ndarray:
-        return occupancy(self._columns, self._feet)
+    def occupancy(self, hurdle: float = 0.0) -> np.ndarray:
+        return occupancy(self._columns, self._feet, max(round(hurdle / CELL) + 1, STEP))
 
 
 @kernel

@@ -12,31 +12,31 @@ WIDEST_NOTCH = 8  # patches between two brinks that are joined
 
 
 @kernel
-def occupancy(columns: np.ndarray, feet: np.ndarray) -> np.ndarray:
-    """[SIDE, SIDE] booleans. `feet` is in cells."""
+def occupancy(columns: np.ndarray, feet: np.ndarray, passable: int) -> np.ndarray:
+    """[SIDE, SIDE] booleans. `feet` is in cells, and no rise or drop of up to `passable` layers blocks."""
     patches, occupied = follow_ground(columns, feet), np.empty((SIDE, SIDE), np.bool_)
-    brinks = _joined(_brinks(patches))
+    brinks = _joined(_brinks(patches, passable))
     for x in range(SIDE):
         for y in range(SIDE):
             patch = patches[x // 2, y // 2]
             in_the_way = (
                 patch.found == BLOCKED
-                and columns[x, y] & layers(int(patch.foot) + STEP + 1, patch.level + STEP + HEAD) != 0
+                and columns[x, y] & layers(int(patch.foot) + passable + 1, patch.level + STEP + HEAD) != 0
             )
             occupied[x, y] = in_the_way or brinks[x // 2, y // 2]
     return occupied
 
 
 @kernel
-def _brinks(patches: np.ndarray) -> np.ndarray:
+def _brinks(patches: np.ndarray, passable: int) -> np.ndarray:
     """A drop shows as something too low under a patch, or as two levels of ground that meet."""
     brinks = np.zeros(patches.shape, np.bool_)
     for (x, y), patch in np.ndenumerate(patches):
-        if patch.found == UNSEEN and 0 <= patch.top < patch.level - STEP and not _is_crack(patches, x, y):
+        if patch.found == UNSEEN and 0 <= patch.top < patch.level - passable and not _is_crack(patches, x, y):
             _mark(brinks, patch, patch.top, patch.gap, x, y)
         for dx, dy in WAYS:
             lower = patches[x + dx, y + dy] if inside(x + dx, y + dy) else patch
-            if lower.level < patch.level - STEP and patch.found != BLOCKED and lower.found != BLOCKED:
+            if lower.level < patch.level - passable and patch.found != BLOCKED and lower.found != BLOCKED:
                 _mark(brinks, patch, lower.level, patch.gap + lower.gap + 1, x, y)
     return brinks
 

@@ -1,6 +1,7 @@
 """The safety filter, as users meet it."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,11 +24,21 @@ FASTEST = 1e3  # m/s
 SURE_FOOTED, SIDE_STEP_COST = 1.27, 2.7  # rad/s, and rad/m
 
 
+class Gait(NamedTuple):
+    """What the filter must know of the policy that walks."""
+
+    lag: float  # s by which it follows a command, with a margin
+    hurdle: float  # m: it gets over or round anything up to this height by itself
+
+
+PLAIN_WALKER, STEPS_OVER = Gait(LAG, 0.0), Gait(0.7, 0.25)
+
+
 class SafetyFilter:
     """Keeps a walking G1 clear of what its range sensors have seen. All frames are fixed, with z up."""
 
-    def __init__(self) -> None:
-        self._memory = Memory()
+    def __init__(self, gait: Gait = PLAIN_WALKER) -> None:
+        self._gait, self._memory = gait, Memory()
         self._barrier: Barrier | None = None
         self._following = np.zeros(2)  # the body's velocity in its heading frame, as the lag model has it
 
@@ -37,7 +48,7 @@ class SafetyFilter:
         cloud, feet = _cloud(points), _place(feet_xyz, "feet_xyz")
         eye = feet + (0, 0, EYE_HEIGHT) if origin_xyz is None else _place(origin_xyz, "origin_xyz")
         if self._memory.take_in(cloud, feet, eye, may_clear=origin_xyz is not None):
-            self._barrier = barrier_of(self._memory.occupancy())
+            self._barrier = barrier_of(self._memory.occupancy(self._gait.hurdle))
 
     def filter(self, position_xy: ArrayLike, velocity_xy: ArrayLike, yaw: float | None = None) -> np.ndarray:
         """The nearest safe velocity [2]; with `yaw`, within the body's limits. Zero if it cannot tell what is safe."""
@@ -59,13 +70,13 @@ class SafetyFilter:
             safe[:] = steer_clear(self._barrier, *at, heading, tuple(wanted.clip(g1.COMMAND_LOW, g1.COMMAND_HIGH)))
             safe[1] = _at_most(safe[1], (SURE_FOOTED - abs(safe[2])) / SIDE_STEP_COST)
             heading += safe[2] * PERIOD  # the body's velocity turns with it
-            coasting = LAG * _rotation(heading) @ self._following
+            coasting = self._gait.lag * _rotation(heading) @ self._following
             caution = Caution(RATE, SWAY * math.hypot(*self._following), DRIFT)
             # The resting point alone would let the body cut in behind a post that it has not yet passed.
             for place in (at + coasting / 3, at + coasting):
                 safe[:2] = safe_velocity(self._barrier, *place, tuple(safe[:2]), heading, True, caution)
             safe[2] = _at_most(safe[2], SURE_FOOTED - SIDE_STEP_COST * abs(safe[1]))
-        self._following += -math.expm1(-PERIOD / LAG) * (safe[:2] - self._following)
+        self._following += -math.expm1(-PERIOD / self._gait.lag) * (safe[:2] - self._following)
         return safe
 
     def barrier(self, position_xy: ArrayLike) -> float:

@@ -10,8 +10,8 @@ from tensordict import TensorDict
 
 from romnav.core.frames import wrap_angle, yaw_of
 from romnav.core.jit import helper, kernel
-from romnav.locomotion.courses import LEVELS
-from romnav.locomotion.curriculum import UP, Curriculum
+from romnav.locomotion.courses import LEVELS, yard
+from romnav.locomotion.curriculum import ROAM, UP, Curriculum
 from romnav.locomotion.env import MOMENT_TICKS, End, WalkerEnv
 from romnav.locomotion.legs import SHARP
 from romnav.observe.gait import STEP_TICKS, swing_side
@@ -24,15 +24,17 @@ from romnav.semantic.perturbations import Shoves, perturbed_build
 from romnav.semantic.rewards import FOOT_TERMS, TOLERANCES, measure_errors, score_footing, score_hazard
 from romnav.semantic.settings import CorridorTask
 from romnav.semantic.truth import gap_above
-from romnav.world.corridors import LENGTH, START, TERRAINS, WIDTH, make_corridor
-from romnav.world.hazards import ITEM, Litter
+from romnav.world.corridors import LENGTH, START, TERRAINS, WIDTH, Corridor, make_corridor
+from romnav.world.hazards import ITEM, Litter, solids_of
 from romnav.world.solids import Solids
+from romnav.world.strewing import items_along
 
 SPEED = 0.6  # m/s
 AIM = LENGTH + 2  # m: the x of the point on the centre line that commands steer for
 LEVEL_SHARES = (0.15, 0.3, 0.55)
 PUSHIER = 2.5  # times as many pushes as in the benchmark
-DENSITY = 6  # hazards in a corridor, at any level
+DENSITY, HALL_HAZARDS = 6, 24  # hazards in a corridor, at any level; and in a hall
+BUILDING, HALL = -1, -2  # in place of the index of a terrain
 RESTLESS = 0.15  # share of corridors in which the speed is another, and the pilot strays
 
 
@@ -47,33 +49,43 @@ def in_a_gap(robots: np.ndarray) -> np.ndarray:
     return robots["sole_position_w"][..., 2].min(axis=1) < -0.25
 
 
+def _hall(hazards: int, rng: np.random.Generator) -> Corridor:
+    """Level ground, strewn along a spiral from the origin."""
+    floor, angle = yard(rng, obstacles=0).shapes, np.linspace(0, 1, 500) ** 0.5 * 4 * np.pi
+    items = items_along(np.c_[np.cos(angle), np.sin(angle), 0 * angle] * angle[:, None] / 3, floor, hazards, rng)
+    return Corridor(np.concatenate([floor, solids_of(items)]), items)
+
+
 class Corridors(Curriculum):
-    """The walker's courses at their top level, for a share of episodes; and corridors for the rest."""
+    """The walker's courses at their top level and halls to roam in, each for a share of episodes; and corridors."""
 
     def __init__(self, robots: int, task: CorridorTask, hazards: bool, rng: np.random.Generator) -> None:
         super().__init__(robots, task.courses_per_level, rng)
-        self.levels[:], self.first_corridor, self._building_share = LEVELS - 1, len(self.courses), task.building_share
-        kinds = np.arange(task.corridors) % len(TERRAINS)
-        made = [
+        self.levels[:], self._task, kinds = LEVELS - 1, task, np.arange(task.corridors) % len(TERRAINS)
+        halls = [_hall(HALL_HAZARDS * hazards, rng) for _ in range(math.ceil(task.corridors * task.hall_share))]
+        made = halls + [
             make_corridor(list(TERRAINS)[kind], rng.choice([1, 2, 3], p=LEVEL_SHARES), rng, DENSITY * hazards)
             for kind in kinds
         ]
-        self.terrain = np.r_[np.full(self.first_corridor, -1), kinds]  # by scene
-        self.scenes = [course.shapes for course in self.courses] + [corridor.shapes for corridor in made]
-        self.items = [np.empty(0, ITEM)] * self.first_corridor + [corridor.items for corridor in made]
+        self.terrain = np.r_[np.full(len(self.courses), BUILDING), np.full(len(halls), HALL), kinds]  # by scene
+        self.scenes = [course.shapes for course in self.courses] + [place.shapes for place in made]
+        self.items = [np.empty(0, ITEM)] * len(self.courses) + [place.items for place in made]
 
     def record(self, robots: np.ndarray, directions: np.ndarray, finished: np.ndarray, failed: np.ndarray) -> None:
         """Levels stay at the top."""
 
     def assign(self, robot: int, pilot: Any) -> tuple[int, tuple[float, float, float], float]:
-        rng = self._rng
-        if rng.random() < self._building_share:
+        rng, draw = self._rng, self._rng.random() - self._task.building_share
+        if draw < 0:
             return super().assign(robot, pilot)
+        if draw < self._task.hall_share:
+            pilot["direction"], pilot["detour_chance"], pilot["jitter"] = ROAM, 1.0, rng.uniform(0, 0.1)
+            return rng.choice(np.flatnonzero(self.terrain == HALL)), (0, 0, 0), rng.uniform(-np.pi, np.pi)
         pilot["direction"], pilot["length"], pilot["speed"] = UP, LENGTH - 0.6, SPEED
         if rng.random() < RESTLESS:
             pilot["speed"], pilot["detour_chance"] = rng.uniform(0.3, 1.0), 0.02
         start = START + rng.uniform(-0.2, 0.2), rng.uniform(-0.15, 0.15), 0.0
-        return int(rng.integers(self.first_corridor, len(self.scenes))), start, rng.uniform(-0.15, 0.15)
+        return rng.choice(np.flatnonzero(self.terrain >= 0)), start, rng.uniform(-0.15, 0.15)
 
 
 class CorridorEnv(WalkerEnv):
@@ -110,10 +122,16 @@ class CorridorEnv(WalkerEnv):
         return self._shoves.next(self._scales)
 
     def _builds(self, which: np.ndarray) -> list[Build]:
-        self._scales[which] = self.perturbation * self._rng.uniform(-0.2, 1.2, len(which)).clip(0, 1)
+        new = which[self._episodes["ticks"][which] == 0]  # a retry is as hard as what it retries
+        self._scales[new] = self.perturbation * self._rng.uniform(-0.2, 1.2, len(new)).clip(0, 1)
         self.legs.perturb(which, self._scales[which])
         self._remembered[which] = self._episodes["ticks"][which]
         return [perturbed_build(scale, self._rng) for scale in self._scales[which]]
+
+    def _go_back(self, which: np.ndarray) -> None:
+        undone = self._episodes["ticks"][which] - self._moments["episode"]["ticks"][which, 0]
+        self._shoves.rewind(which, undone * g1.CONTROL_PERIOD)
+        super()._go_back(which)
 
     def _memorable(self) -> np.ndarray:
         """Only between steps, where a plan begins."""
@@ -141,9 +159,8 @@ class CorridorEnv(WalkerEnv):
         end, terrain, touched = self._episodes["end"], self._teacher.terrain[legs.scene], legs.touched() >= 0
         astray = (np.abs(legs.robots["position_w"][:, 1]) > WIDTH / 2) | in_a_gap(legs.robots)
         end[touched | (astray & (terrain >= 0))] = End.FELL
-        for index, name in enumerate(TERRAINS):
+        for index, name in (*enumerate(TERRAINS), (BUILDING, "building"), (HALL, "hall")):
             log[f"failures/{name}"] = (end == End.FELL)[terrain == index] * (LENGTH / SPEED / g1.CONTROL_PERIOD)
-        log["failures/building"] = (end == End.FELL)[terrain < 0] * (LENGTH / SPEED / g1.CONTROL_PERIOD)
         log["touched"] = touched[end == End.FELL]
         log["success/all"] = end[(end > 0) & (terrain >= 0)] == End.FINISHED
         return np.hstack([walking, terms.view(np.float32).reshape(len(terms), -1)])

@@ -25,7 +25,7 @@ from romnav.robot import g1
 from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.perturbations import sensor_noise
 from romnav.semantic.proprioception import IMU, feel, switched_on
-from romnav.semantic.truth import survey_truly, touched_items
+from romnav.semantic.truth import ALONE, survey_truly, touched_items
 from romnav.world.hazards import ITEM, gather_litter
 
 SEEN = np.dtype(
@@ -113,8 +113,8 @@ class SurveyingLegs(Legs):
         _act(which, self._targets, self.gaits, self.minds, actions, self.action_change)
         self.physics.step(self._targets, active)
 
-    def touched(self) -> np.ndarray:
-        return touched_items(self.robots, self.scene, self.solids, self.litter)
+    def touched(self, reach: float = ALONE) -> np.ndarray:
+        return touched_items(self.robots, self.scene, self.solids, self.litter, reach)
 
 
 @kernel

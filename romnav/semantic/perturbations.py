@@ -26,6 +26,7 @@ class Shoves:
     def __init__(self, count: int, rng: np.random.Generator, frequency: float = 1.0) -> None:
         """`frequency` is a factor on the paper's."""
         self._frequency, self._rng, self._wait, self._steady = frequency, rng, np.zeros(count), np.zeros((count, 2))
+        self._last, self._since, self._again = np.zeros((count, 2)), np.full(count, np.inf), np.zeros(count, bool)
         self.renew(np.arange(count))
 
     def renew(self, which: np.ndarray) -> None:
@@ -36,9 +37,17 @@ class Shoves:
         """The planar velocity that each robot gains in this control period."""
         self._wait -= g1.CONTROL_PERIOD
         gained, pushed = self._steady.copy(), np.flatnonzero(self._wait <= 0)
-        gained[pushed] += PUSH * self._any_way(len(pushed))
+        self._last[pushed] = np.where(self._again[pushed, None], self._last[pushed], PUSH * self._any_way(len(pushed)))
+        self._since += g1.CONTROL_PERIOD
+        self._since[pushed], self._again[pushed] = 0, False
+        gained[pushed] += self._last[pushed]
         self.renew(pushed)
         return gained * scales[:, None]
+
+    def rewind(self, which: np.ndarray, seconds: np.ndarray) -> None:
+        """Robots that go back to before their last push meet it again."""
+        early = seconds - self._since[which]
+        self._wait[which[early > 0]], self._again[which[early > 0]] = early[early > 0], True
 
     def _any_way(self, count: int) -> np.ndarray:
         size, angle = self._rng.random(count), self._rng.uniform(-np.pi, np.pi, count)

@@ -29,6 +29,7 @@ class CorridorTask(Settings):
     corridors: PositiveInt
     courses_per_level: PositiveInt
     building_share: Share
+    hall_share: Share
     walker_trials: PositiveInt
     fall_penalty: NonNegativeFloat
     physics: PhysicsSettings

@@ -11,6 +11,7 @@ from romnav.world.hazards import Litter, is_near, outside, reaches
 from romnav.world.solids import Solids, height_below
 
 SOLE = np.array([(x, y, 0.0) for x in np.linspace(-0.058, 0.143, 7) for y in (-0.04, 0, 0.04)])  # m from the ankle
+ALONE, FURNISHED = 0.35, 0.07  # m of reach: where hazards are the only obstacles, and where an arm may meet a door
 WETTED = 0.01  # m above a stain, within which a sole touches it
 
 
@@ -62,21 +63,35 @@ def gap_above(item: Any, robot: Any, foot: int, solids: Solids, scene: int) -> f
 
 
 @helper
-def _touched(robot: Any, solids: Solids, scene: int, litter: Litter) -> int:
-    """A collision is with the nearest solid item, if a foot is close to one."""
-    touched, least = -1, 0.35
+def _gap_beside(item: Any, robot: Any, foot: int) -> float:
+    """From the item's outline to the nearest part of the sole, in the plan."""
+    ankle, least = robot.sole_position_w[foot], 9.0
+    for point in SOLE:
+        x, y, _ = into_world(robot.sole_quat[foot], point)
+        least = min(least, outside(item, x + ankle[0], y + ankle[1]))
+    return least
+
+
+@helper
+def _touched(robot: Any, solids: Solids, scene: int, litter: Litter, reach: float) -> int:
+    touched, least = -1, reach
     for index in range(litter.first_item[scene], litter.first_item[scene + 1]):
         item = litter.items[index]
         for foot in range(2):
             if item.height == 0 and gap_above(item, robot, foot, solids, scene) < WETTED:
                 return index
             if item.height > 0 and robot.collided and abs(robot.position_w[2] - item.centre[2]) < 1.5:
-                away = outside(item, robot.sole_position_w[foot, 0], robot.sole_position_w[foot, 1])
+                away = _gap_beside(item, robot, foot)
                 touched, least = (index, away) if away < least else (touched, least)
     return touched
 
 
 @kernel
-def touched_items(robots: np.ndarray, scene: np.ndarray, solids: Solids, litter: Litter) -> np.ndarray:
-    """For each robot, the index in `litter.items` of a hazard that it touches, or -1."""
-    return np.array([_touched(robots[i], solids, scene[i], litter) for i in range(len(robots))])
+def touched_items(
+    robots: np.ndarray, scene: np.ndarray, solids: Solids, litter: Litter, reach: float = ALONE
+) -> np.ndarray:
+    """For each robot, the index in `litter.items` of a hazard that it touches, or -1.
+
+    A collision is with the nearest solid item, if a sole is within `reach` of one.
+    """
+    return np.array([_touched(robots[i], solids, scene[i], litter, reach) for i in range(len(robots))])

@@ -1,4 +1,4 @@
-"""The waist camera: depth, and colour for the middle of its view, through the same caster."""
+"""Cameras on a G1, by default the waist's: depth, and colour for the middle of the view, through the same caster."""
 
 from typing import NamedTuple
 
@@ -22,42 +22,64 @@ STEREO_NOISE, COLOUR_NOISE = 0.004, 0.008  # m at a range of 1 m, growing with i
 DEPTH_NOISE, DROPOUT, MISPLACED, MISALIGNED = 0.02, 0.02, 0.005, np.radians(4)
 
 
+class Lens(NamedTuple):
+    depth_shape: tuple[int, int]
+    colour_shape: tuple[int, int]  # the middle pixels
+    view: np.ndarray  # rad: wide, then high
+    offset: tuple[float, float, float]
+    mount: np.ndarray
+    farthest: float  # m
+    on_torso: bool = False  # or else on the pelvis
+
+
+WAIST = Lens(waist.DEPTH_SHAPE, waist.COLOUR_SHAPE, waist.DEPTH_VIEW, waist.OFFSET, waist.MOUNT, waist.FARTHEST)
+
+
 class Frames(NamedTuple):
-    ranges: np.ndarray  # [N, *DEPTH_SHAPE] in m along each ray; 0 is no return
-    colours: np.ndarray  # [N, *COLOUR_SHAPE, 3], uint8
-    hazards: np.ndarray  # [N, *COLOUR_SHAPE]: the share of each colour pixel that shows one. Only for training.
+    ranges: np.ndarray  # [N, *depth_shape] in m along each ray; 0 is no return
+    colours: np.ndarray  # [N, *colour_shape, 3], uint8
+    hazards: np.ndarray  # [N, *colour_shape]: the share of each colour pixel that shows one. Only for training.
 
 
 class Cameras:
     """One for each robot, with its own look of the world and its own faults."""
 
-    def __init__(self, solids: Solids, litter: Litter, count: int, rng: np.random.Generator) -> None:
-        self.rays = camera_rays(*waist.DEPTH_SHAPE, waist.DEPTH_VIEW)
-        corners = waist.COLOUR_CORNER, np.add(waist.COLOUR_CORNER, waist.COLOUR_SHAPE)
-        self._middle = (slice(None), *map(slice, *corners))
+    def __init__(
+        self, solids: Solids, litter: Litter, count: int, rng: np.random.Generator, lens: Lens = WAIST
+    ) -> None:
+        self.rays = camera_rays(*lens.depth_shape, lens.view)
+        corner = np.subtract(lens.depth_shape, lens.colour_shape) // 2
+        self._lens, self._middle = lens, (slice(None), *map(slice, corner, corner + lens.colour_shape))
         self._solids, self._litter, self._rng, self._fan = solids, litter, rng, make_fan(self.rays)
         self.noise, self.looks, self._scales = smooth_noise(rng), np.zeros(count, LOOK), np.zeros(count, np.float32)
         self._offsets, self._mounts = np.zeros((count, 3)), np.zeros((count, 3, 3))
         self.perturb(np.arange(count), self._scales)
 
+    def beside(self, lens: Lens, rng: np.random.Generator) -> "Cameras":
+        """Other cameras on the same robots: the same looks, and faults of their own."""
+        other = Cameras(self._solids, self._litter, len(self.looks), rng, lens)
+        other.perturb(np.arange(len(self.looks)), self._scales)
+        other.noise, other.looks = self.noise, self.looks
+        return other
+
     def perturb(self, which: np.ndarray, scales: np.ndarray) -> None:
         """Draw new looks and faults."""
         misplaced, misaligned = self._rng.uniform(-1, 1, (2, len(which), 3)) * scales[:, None]
         self._scales[which], self.looks[which] = scales, random_looks(self._rng, scales)
-        self._offsets[which] = waist.OFFSET + MISPLACED * misplaced
-        self._mounts[which] = waist.MOUNT @ Rotation.from_euler("XYZ", MISALIGNED * misaligned).as_matrix()
+        self._offsets[which] = self._lens.offset + MISPLACED * misplaced
+        self._mounts[which] = self._lens.mount @ Rotation.from_euler("XYZ", MISALIGNED * misaligned).as_matrix()
 
-    def capture(self, which: np.ndarray, scenes: np.ndarray, robots: np.ndarray, colour: bool = True) -> Frames:
+    def capture(
+        self, which: np.ndarray, scenes: np.ndarray, robots: np.ndarray, colour: bool = True, leftward: float = 0.0
+    ) -> Frames:
         """`scenes` and `robots` hold a row for every camera. Without `colour`, the colour images are empty."""
-        pelvis = Rotation.from_quat(robots["quat"][which], scalar_first=True)
-        positions = robots["position_w"][which] + pelvis.apply(self._offsets[which])
-        rng, scales, poses = (
-            self._rng,
-            self._scales[which, None, None],
-            (positions, pelvis.as_matrix() @ self._mounts[which]),
-        )
-        shapes, extents = _in_range(self._solids, scenes[which], robots[which], positions)
-        ranges, hits = cast(self._fan, shapes, extents, *poses, waist.FARTHEST, with_hits=colour)
+        link = "torso_" * self._lens.on_torso
+        body = Rotation.from_quat(robots[f"{link}quat"][which], scalar_first=True)
+        offsets = self._offsets[which] + leftward * self._mounts[which, :, 1]
+        poses = robots[f"{link}position_w"][which] + body.apply(offsets), body.as_matrix() @ self._mounts[which]
+        rng, scales = self._rng, self._scales[which, None, None]
+        shapes, extents = _in_range(self._solids, scenes[which], robots[which], poses[0], self._lens.farthest)
+        ranges, hits = cast(self._fan, shapes, extents, *poses, self._lens.farthest, with_hits=colour)
         middle = ranges[self._middle][: len(hits)], hits[self._middle], self.rays[self._middle[1:]]
         colours, hazards = np.empty((*middle[0].shape, 3), np.float32), np.empty(middle[0].shape, np.float32)
         world = self._litter, scenes[which], self.looks[which], self.noise
@@ -72,7 +94,7 @@ class Cameras:
 
 @kernel
 def _in_range(
-    solids: Solids, scenes: np.ndarray, robots: np.ndarray, positions: np.ndarray
+    solids: Solids, scenes: np.ndarray, robots: np.ndarray, positions: np.ndarray, farthest: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The shapes that each camera may see, its robot's legs among them; and where each camera's begin and end."""
     sizes = solids.first_shape[scenes + 1] - solids.first_shape[scenes] + len(waist.LIMB_RADII)
@@ -81,7 +103,7 @@ def _in_range(
     for image, scene in enumerate(scenes):
         extents[image, 0] = count
         for shape in solids.shapes[solids.first_shape[scene] : solids.first_shape[scene + 1]]:
-            if nearest_reach(local_point(shape, positions[image]), box_around(shape)) < waist.FARTHEST:
+            if nearest_reach(local_point(shape, positions[image]), box_around(shape)) < farthest:
                 shapes[count], count = shape, count + 1
         waist.place_limbs(ends, robots[image])
         for limb, radius in enumerate(waist.LIMB_RADII):

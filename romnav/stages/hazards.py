@@ -3,12 +3,11 @@
 from itertools import product
 from pathlib import Path
 
-from romnav.core.files import file_digest, fingerprint
-from romnav.core.sources import source_digest
 from romnav.core.tables import Columns, joined, read_table, write_table
 from romnav.evaluate.hazard_arms import MAIN_ARMS, load_arm, summarise_arms
 from romnav.evaluate.hazards import HOLDS, run_level
 from romnav.evaluate.settings import HazardSettings
+from romnav.stages.kept import kept
 from romnav.stages.stage import Metrics, Stage
 
 FILES = {
@@ -32,9 +31,7 @@ def run(stage: Stage, hazards: HazardSettings) -> Metrics:
 
 
 def _cell(stage: Stage, arm: str, file: Path, level: int, perturbation: float, settings: HazardSettings) -> Columns:
-    """Kept until the stage ends, so that a killed run goes on from here."""
-    key = fingerprint([source_digest(Path(__file__)), file_digest(file), settings.model_dump_json()])
-    kept = stage.checkpoints / f"{arm}-{level}-{perturbation}-{key}.parquet"
-    if not kept.exists():
-        write_table(kept, HOLDS, run_level(load_arm(arm, file), level, perturbation, settings))
-    return read_table(kept, HOLDS)[0]
+    def write(path: Path) -> None:
+        write_table(path, HOLDS, run_level(load_arm(arm, file), level, perturbation, settings))
+
+    return read_table(kept(stage, __file__, [file], (arm, level, perturbation, settings), write), HOLDS)[0]

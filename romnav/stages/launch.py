@@ -26,7 +26,6 @@ STAGES = (
     "safety",
     "robustness",
     "sweeps",
-    "report",
     "ame",
     "semantic_teacher",
     "robust_teacher",
@@ -34,6 +33,9 @@ STAGES = (
     "hazards",
     "hazard_sweeps",
     "hazard_report",
+    "waypoints",
+    "strewn",
+    "report",
     "train_walker",
 )
 

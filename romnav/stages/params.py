@@ -6,7 +6,13 @@ from pydantic import Field, model_validator
 
 from romnav.core.config import Settings, load_settings
 from romnav.core.errors import RomnavError
-from romnav.evaluate.settings import BenchmarkSettings, EvaluateSettings, HazardSettings
+from romnav.evaluate.settings import (
+    BenchmarkSettings,
+    EvaluateSettings,
+    HazardSettings,
+    StrewnSettings,
+    WaypointSettings,
+)
 from romnav.locomotion.settings import GaitSettings, WalkerSettings
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.navigation.settings import KickstartSettings, RomSettings, TaskSettings
@@ -46,6 +52,8 @@ class Params(Settings):
     hazards: HazardSettings
     hazard_sweeps: SweepSettings
     hazard_report: HazardReportSettings
+    waypoints: WaypointSettings
+    strewn: StrewnSettings
     train_walker: WalkerTraining
 
     @model_validator(mode="after")

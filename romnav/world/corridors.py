@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from romnav.core.errors import RomnavError
-from romnav.world.hazards import CLASSES, ITEM, Hazard, random_item, solids_of
+from romnav.world.hazards import CLASSES, ITEM, Hazard, outline_of, random_item, solids_of
 from romnav.world.passage import has_passage
 from romnav.world.shapes import Label, block
 from romnav.world.solids import Solids, gather_solids, heights_below
@@ -84,9 +84,7 @@ def make_corridor(terrain: str, level: int, rng: np.random.Generator, hazards: i
 
 def _strewn(items: np.ndarray, item: np.ndarray, solids: Solids, rough: bool, rng: np.random.Generator) -> np.ndarray:
     """`items`, with `item` if it finds a place. A solid one needs level ground under its corners, unless `rough`."""
-    (cos, sin), harmless = item["heading"][0], item["harmless"][0]
-    corners = np.array([(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]) * item["half"] * (item["height"] > 0)
-    corners = corners @ np.array([[cos, sin], [-sin, cos]])
+    corners, harmless = outline_of(item), item["harmless"][0]
     for _ in range(_TRIES):
         place = rng.uniform(*STREWN), rng.uniform(-1, 1) * (WIDTH / 3 if harmless else OFF_CENTRE)
         away = np.abs(items["centre"][:, :2] - place)

@@ -66,6 +66,13 @@ def random_item(kind: Hazard, rng: np.random.Generator, harmless: bool = False) 
     return np.array([((0, 0, 0), *shape, kind, harmless, rng.integers(2**32))], ITEM)
 
 
+def outline_of(item: np.ndarray) -> np.ndarray:
+    """For an array of one item: the five points on which it rests, from its centre. A flat one needs no corners."""
+    cos, sin = item["heading"][0]
+    corners = np.array([(0, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]) * item["half"] * (item["height"] > 0)
+    return corners @ np.array([[cos, sin], [-sin, cos]])
+
+
 def solids_of(items: np.ndarray) -> np.ndarray:
     """A shape for each item that has a height, in their order."""
     shapes = [np.empty(0, SHAPE)]

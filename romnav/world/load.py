@@ -11,6 +11,7 @@ from romnav.world.mjcf import read_mjcf
 from romnav.world.scene import Scene
 from romnav.world.shapes import bounds
 
+SUFFIXES = (".xml", ".mjcf")
 MOST_SHAPES = 100_000
 LARGEST_PLAN = 300.0**2  # m²
 FARTHEST = 2000.0  # m from the origin; float32 resolves a quarter of a millimetre there
@@ -21,7 +22,7 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
     path = Path(path)
     if not path.is_file():
         raise RomnavError(f"there is no file {path}")
-    if path.suffix.lower() not in (".xml", ".mjcf"):
+    if path.suffix.lower() not in SUFFIXES:
         raise RomnavError(f"cannot read {path}: scenes are MJCF files, named .xml or .mjcf")
     shapes = read_mjcf(path)
     if len(shapes) > MOST_SHAPES:

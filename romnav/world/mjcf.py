@@ -1,11 +1,13 @@
-"""Read the primitives of an MJCF file. MuJoCo compiles it, so defaults, includes and frames all work."""
+"""Read and write the primitives of an MJCF file. MuJoCo compiles it, so defaults, includes and frames all work."""
 
 from pathlib import Path
 
 import mujoco
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from romnav.core.errors import RomnavError
+from romnav.core.files import atomic
 from romnav.world.shapes import SHAPE, Kind, Label, bounds
 
 _GEOM = mujoco.mjtGeom
@@ -47,6 +49,17 @@ def read_mjcf(path: Path) -> np.ndarray:
     shapes["half"] = np.where(shapes["kind"][:, None] == Kind.BOX, size, size[:, [0, 0, 1]])
     _planes_to_slabs(shapes, model.geom_type[geoms] == _GEOM.mjGEOM_PLANE)
     return shapes
+
+
+def write_mjcf(path: Path, shapes: np.ndarray) -> None:
+    """Labels are not written; `load_scene` finds them again."""
+    spec, quats = mujoco.MjSpec(), Rotation.from_matrix(shapes["rotation"]).as_quat(scalar_first=True)
+    for shape, quat in zip(shapes, quats, strict=True):
+        kind = Kind(shape["kind"])
+        size = shape["half"] if kind == Kind.BOX else (shape["half"][0], max(shape["half"][2], 1e-6), 0)
+        spec.worldbody.add_geom(type=getattr(_GEOM, f"mjGEOM_{kind.name}"), size=size, pos=shape["centre"], quat=quat)
+    with atomic(path) as temporary:
+        temporary.write_text(spec.to_xml(), encoding="utf-8")
 
 
 def _name(kind: mujoco.mjtGeom) -> str:

@@ -6,6 +6,8 @@ from enum import IntEnum
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from romnav.core.frames import rotation_about_z
+
 Vector = Sequence[float] | np.ndarray
 
 
@@ -56,9 +58,7 @@ def rod(label: Label, start: Vector, end: Vector, radius: float) -> np.ndarray:
 
 def placed(shapes: np.ndarray, offset: Vector, yaw: float = 0.0) -> np.ndarray:
     """A copy of `shapes`, turned about the z axis and then moved."""
-    cos, sin = np.cos(yaw), np.sin(yaw)
-    rotation = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-    moved = shapes.copy()
+    rotation, moved = rotation_about_z(yaw), shapes.copy()
     moved["centre"] = shapes["centre"] @ rotation.T + offset
     moved["rotation"] = rotation @ shapes["rotation"]
     return moved

@@ -10,10 +10,11 @@ import numpy as np
 from romnav.core.jit import helper, kernel
 from romnav.world.footing import CELL
 from romnav.world.geometry import FAR
-from romnav.world.graph import separation
+from romnav.world.graph import separation, slide
 
 KEEP_CLEAR = 0.7  # m of clearance, below which a guide's route costs more
 EDGE_COST = 4.0  # extra cost per metre at no clearance
+STRIDE = CELL / 2  # m between the points at which a route is traced
 _FRONT = CELL / 2
 _FRONTS = 16  # a ring of them, longer than the costliest edge
 
@@ -29,6 +30,20 @@ def lower_side(nodes: np.ndarray, field: np.ndarray, node: int, axis: int) -> tu
     ahead, behind = nodes[node].links[axis], nodes[node].links[axis + 2]
     forward, backward = field[ahead] if ahead >= 0 else FAR, field[behind] if behind >= 0 else FAR
     return (forward, 1) if forward < backward else (backward, -1)
+
+
+@helper
+def _descent(nodes: np.ndarray, guide: np.ndarray, node: int, axis: int) -> float:
+    value, side = lower_side(nodes, guide, node, axis)
+    return side * max(guide[node] - value, 0.0)
+
+
+@helper
+def descend(nodes: np.ndarray, guide: np.ndarray, node: int, x: float, y: float) -> tuple[int, float, float]:
+    """One STRIDE down a guide field."""
+    dx, dy = _descent(nodes, guide, node, 0), _descent(nodes, guide, node, 1)
+    slope = math.hypot(dx, dy) + 1e-9
+    return slide(nodes, node, x, y, STRIDE * dx / slope, STRIDE * dy / slope)
 
 
 @helper

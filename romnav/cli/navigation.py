@@ -1,0 +1,125 @@
+"""`romnav eval nav` and `romnav eval safety`"""
+
+import json
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from romnav.cli import options
+from romnav.cli.options import (
+    Backbone,
+    Figure,
+    JointCount,
+    Joints,
+    Json,
+    PolicyFile,
+    Seed,
+    WalkerFile,
+)
+from romnav.core.errors import RomnavError
+from romnav.core.limits import MOST_EPISODES, MOST_HAZARDS
+
+
+class Body(StrEnum):
+    g1 = "g1"
+    rom = "rom"
+
+
+def _policy(file: Path | None, on: Body) -> Any:
+    from romnav.navigation.policy import load_policy
+
+    return load_policy(options.weights(file, "rom" if on == Body.rom else "rom_nav"))
+
+
+def _g1(driver: Any, walker: Path | None, joints: Joints) -> Any:
+    from romnav.evaluate.navigation import g1_for
+
+    return g1_for(driver, options.weights(walker, "walker"), options.physics(joints))
+
+
+def eval_nav(
+    on: Annotated[Body, Option(help="The simulated G1, or the reduced-order model.")] = Body.g1,
+    joints: JointCount = Joints.whole,
+    scene: Annotated[Path | None, Option(help="An MJCF file, in place of the benchmark's tiles.")] = None,
+    policy: PolicyFile = None,
+    walker: WalkerFile = None,
+    expert: Annotated[
+        bool, Option("--expert", help="Follow the geodesic, with the map and no filter, in place of a policy.")
+    ] = False,
+    no_filter: Annotated[
+        bool, Option("--no-filter", help="Leave out the safety filter, as the paper's Table II does.")
+    ] = False,
+    hazards: Annotated[int, Option(min=0, max=MOST_HAZARDS, help="To strew along each route.")] = 0,
+    student: Annotated[
+        bool, Option("--student", help="Walk on the student, with onboard sensors only. --walker then names a student.")
+    ] = False,
+    pose: options.Pose = None,
+    depth: options.Depth = None,
+    columns: options.Columns = None,
+    backbone: Backbone = None,
+    episodes: Annotated[int, Option(min=1, max=MOST_EPISODES)] = 1024,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Navigate to goals on unseen tiles, or in your own scene."""
+    if expert and policy:
+        raise RomnavError("give --expert or --policy, not both")
+    if on == Body.rom and (hazards or student):
+        raise RomnavError("the reduced-order model has no feet: --hazards and --student need --on g1")
+    if (pose or depth or columns or backbone) and not student:
+        raise RomnavError("--pose, --depth, --columns and --backbone go with --student")
+    from romnav.evaluate.benchmark import benchmark_in, make_benchmark
+    from romnav.evaluate.navigation import Conditions, run_episodes
+    from romnav.evaluate.statistics import summarise
+    from romnav.evaluate.strewn import run_strewn
+    from romnav.navigation.explorer import Explorer
+    from romnav.navigation.rom import Rom
+    from romnav.report.table import markdown_table
+    from romnav.safety.shield import PLAIN_WALKER, STEPS_OVER
+    from romnav.semantic.student import load_student
+    from romnav.world.load import load_scene
+
+    driver = None if expert else _policy(policy, on)
+    if student:
+        legs, sources = (
+            load_student(options.weights(walker, "student"), backbone),
+            options.sources(pose, depth, columns),
+        )
+        body: Any = partial(Explorer, walker=legs, physics=options.physics(joints), sources=sources)
+    else:
+        body = Rom if on == Body.rom else _g1(driver, walker, joints)
+        body = partial(Explorer, **body.keywords) if hazards else body
+    benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
+    conditions = Conditions(filtered=not (no_filter or expert), gait=STEPS_OVER if student else PLAIN_WALKER)
+    if hazards:
+        summary = summarise(run_strewn(benchmark, hazards, body, driver, seed, conditions).episodes)
+    else:
+        summary = summarise(run_episodes(benchmark, body, driver, seed, conditions=conditions).episodes)
+    print(json.dumps(summary | {"benchmark": benchmark.digest()}) if as_json else markdown_table({on.value: summary}))
+
+
+def eval_safety(
+    joints: JointCount = Joints.whole,
+    policy: PolicyFile = None,
+    walker: WalkerFile = None,
+    episodes: Annotated[int, Option(min=1, max=MOST_EPISODES, help="In each room.")] = 200,
+    figure: Figure = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Cross three rooms of solid, unfamiliar and hanging obstacles, with the safety filter and without."""
+    from romnav.evaluate.rooms import make_rooms
+    from romnav.evaluate.safety import run_rooms, summarise_rooms
+    from romnav.report.rooms import plot_rooms
+    from romnav.report.table import rooms_table
+
+    driver = _policy(policy, Body.g1)
+    body, rooms = _g1(driver, walker, joints), make_rooms(seed, episodes)
+    outcomes = run_rooms(rooms, body, driver, seed)
+    summary = summarise_rooms(outcomes)
+    print(json.dumps(summary) if as_json else rooms_table(summary))
+    if figure:
+        plot_rooms(figure, rooms, outcomes)

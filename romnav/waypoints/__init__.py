@@ -1,0 +1,1 @@
+"""Navigation by discrete waypoints, as a vision-language model gives them."""
