@@ -40,10 +40,10 @@ semantic_teacher:
   ppo: {iterations: 600, learning_rate: 2e-4}
 robust_teacher:
   step_kl: [0.02, 0.002]
-  ppo: {iterations: 900, robots: 512}
+  ppo: {iterations: 1600, robots: 512}
 students:
   shipped_start: false
-  dagger: {iterations: 600, learning_rate: 3e-3}
+  dagger: {iterations: 900, learning_rate: 3e-3}
 hazards:
   episodes: 120
   perturbations: [0, 0.5, 1, 1.5]

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from romnav import RomnavError
-from romnav.evaluate.errands import make_errands, read_errands, with_hazards, write_errands
+from romnav.evaluate.errand_files import read_errands, write_errands
+from romnav.evaluate.errands import make_errands, with_hazards
 from romnav.waypoints import episodes as files
 from romnav.waypoints.actions import Action, moved
 from romnav.waypoints.episodes import read_episodes, write_episodes

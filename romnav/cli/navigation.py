@@ -84,10 +84,8 @@ def eval_nav(
 
     driver = None if expert else _policy(policy, on)
     if student:
-        legs, sources = (
-            load_student(options.weights(walker, "student"), backbone),
-            options.sources(pose, depth, columns),
-        )
+        sources = options.sources(pose, depth, columns)
+        legs = load_student(options.weights(walker, "student"), backbone)
         body: Any = partial(Explorer, walker=legs, physics=options.physics(joints), sources=sources)
     else:
         body = Rom if on == Body.rom else _g1(driver, walker, joints)

@@ -56,7 +56,8 @@ def eval_waypoints(
         raise RomnavError("--scenes goes with --file, and --write without it")
     if write and write.exists() and (write.is_file() or any(write.iterdir())):
         raise RomnavError(f"--write must name a new or empty folder, not {write}")
-    from romnav.evaluate.errands import make_errands, read_errands, write_errands
+    from romnav.evaluate.errand_files import read_errands, write_errands
+    from romnav.evaluate.errands import make_errands
     from romnav.evaluate.waypoint_scores import summarise_walks
     from romnav.evaluate.waypoints import Setup, run_errands
     from romnav.report.table import walks_table

@@ -1,9 +1,8 @@
-"""The waypoint benchmark's episodes with their scenes: generated indoors on our tiles, or read from a user's files."""
+"""The waypoint benchmark's episodes with their scenes: generated indoors, on our tiles."""
 
 import itertools
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +12,8 @@ from romnav.core.frames import yaw_quats
 from romnav.core.seeds import generator
 from romnav.evaluate.benchmark import SAME, draw_trial
 from romnav.waypoints.actions import STOP, STRIDES, TURNS, Action, moved
-from romnav.waypoints.episodes import Episode, Goal, Info, Instruction, read_episodes, write_episodes
+from romnav.waypoints.episodes import Episode, Goal, Info, Instruction
 from romnav.waypoints.scripted import plan_for
-from romnav.world.load import SUFFIXES, load_scene
-from romnav.world.mjcf import write_mjcf
 from romnav.world.routes import route_between
 from romnav.world.scene import LEVEL, Scene
 from romnav.world.strewing import StrewnScene, strewn
@@ -98,32 +95,3 @@ def with_hazards(errand: Errand, hazards: int, seed: int) -> StrewnScene:
         return strewn(errand.scene, errand.episode.route(), hazards, rng)
     except RomnavError as error:
         raise RomnavError(f"episode {errand.episode.episode_id}: {error}") from None
-
-
-def write_errands(folder: Path, errands: Sequence[Errand]) -> None:
-    """Generated ones, without hazards, as `read_errands` reads them."""
-    for name, scene in {errand.episode.scene_id: errand.scene for errand in errands}.items():
-        write_mjcf(folder / name, scene.shapes)
-    write_episodes(folder / "episodes.json.gz", [errand.episode for errand in errands])
-
-
-def read_errands(file: Path, folder: Path, count: int | None) -> list[Errand]:
-    """The first `count`, or all. A `scene_id` names a file anywhere in `folder`, by its stem."""
-    episodes, files = read_episodes(file)[:count], dict[str, list[Path]]()
-    for found in sorted(folder.rglob("*")):
-        if found.suffix.lower() in SUFFIXES:
-            files.setdefault(found.stem, []).append(found)
-    stems = [PureWindowsPath(episode.scene_id).stem for episode in episodes]  # it knows both separators
-    for stem in stems:
-        if len(files.get(stem, ())) != 1:
-            found_files = ", ".join(map(str, files.get(stem, ()))) or "none"
-            raise RomnavError(
-                f"{folder} must hold one scene named {stem} ({' or '.join(SUFFIXES)}); found: {found_files}"
-            )
-    scenes = {stem: load_scene(files[stem][0]) for stem in dict.fromkeys(stems)}
-    for episode, stem in zip(episodes, stems, strict=True):
-        if scenes[stem].node_near(episode.start_position) is None:
-            raise RomnavError(
-                f"episode {episode.episode_id} starts where no G1 can stand in {files[stem][0]}; is z up?"
-            )
-    return [Errand(number, episodes[number], scenes[stem]) for number, stem in enumerate(stems)]

@@ -17,6 +17,7 @@ from romnav.pose.sources import Sources
 from romnav.robot import g1
 from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.policy import Stepper
+from romnav.sensors.head import HeadCameras
 from romnav.waypoints import navila
 from romnav.waypoints.calibration import calibrated_commands
 from romnav.waypoints.conduct import Conduct, Planner
@@ -25,7 +26,7 @@ from romnav.waypoints.scripted import Follower, Replay
 from romnav.world.routes import distance_to_end, lengths_along
 
 TIME_LIMIT = 90.0  # s
-MOST_ROBOTS = 320  # at a time
+MOST_ROBOTS, MOST_TALKERS = 320, 16  # at a time; and with a server, for which each keeps its images
 
 
 class Ending(IntEnum):
@@ -50,11 +51,10 @@ def run_errands(
     """Every policy and setup meets the same hazards, bodies, pushes and looks."""
     calibrated = calibrated_commands(policy, physics, generator(seed, "calibration")) if setup.open_loop else None
     scenes, parts = [with_hazards(errand, setup.hazards, seed) for errand in errands], []
-    for first in range(0, len(errands), MOST_ROBOTS):
-        batch, rngs = (
-            slice(first, first + MOST_ROBOTS),
-            (generator(seed, "shoves", first), generator(seed, "eyes", first)),
-        )
+    size = MOST_TALKERS if setup.server else MOST_ROBOTS
+    for first in range(0, len(errands), size):
+        batch = slice(first, first + size)
+        rngs = generator(seed, "shoves", first), generator(seed, "eyes", first)
         starts = np.array([(*errand.episode.start_position, errand.episode.start()[2]) for errand in errands[batch]])
         party = Party(policy, scenes[batch], starts, setup.perturbation, physics, rngs)
         parts.append(_run_batch(errands[batch], party, setup, calibrated, generator(seed, "head", first)))
@@ -78,9 +78,8 @@ def _run_batch(
     localiser = Localiser(legs, setup.sources, rng) if setup.sources and calibrated is None else None
     cameras = head_cameras(legs, navila.COLUMNS, rng) if setup.server else None
     for tick in progress(range(round(setup.time_limit / g1.CONTROL_PERIOD)), "waypoints"):
-        for robot in active[conduct.due[active] | (tick % navila.IMAGE_TICKS == 0)] if cameras else ():
-            if cameras and isinstance(model := planners[robot], navila.Navila):
-                model.see(cameras.left_eye(robot[None], legs.scene, legs.robots)[0][0])
+        if cameras:
+            _show(cameras, party, planners, active[conduct.due[active] | (tick % navila.IMAGE_TICKS == 0)])
         party.walk(conduct.commands(active, poses, estimates), active)
         estimates = poses = party.poses()
         if localiser:
@@ -102,6 +101,14 @@ def _run_batch(
         "tracked": localiser.tracked() if localiser else unknown,
     }
     return Outcomes(episodes | _distances(errands, trails), trails)
+
+
+def _show(cameras: HeadCameras, party: Party, planners: Sequence[Planner], which: np.ndarray) -> None:
+    for robot in which:
+        model = planners[robot]
+        assert isinstance(model, navila.Navila)
+        (colour,), _ = cameras.left_eye(robot[None], party.legs.scene, party.legs.robots)
+        model.see(colour)
 
 
 def _distances(errands: Sequence[Errand], trails: Sequence[np.ndarray]) -> Columns:

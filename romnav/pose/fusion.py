@@ -5,9 +5,10 @@ import numpy as np
 
 from romnav.core.frames import rotation_about_z
 
-# A motion that differs by more from the legs' is a lost track: in m, and in rad.
-WORST_SHIFT, WORST_TURN = 0.05, 0.008
+# A motion that differs by more from the legs' is a lost track: in m, and in rad about x, y and z.
+WORST_SHIFT, WORST_TURN = 0.05, np.array([0.02, 0.02, 0.008])
 _LEVER = 3.0  # m: in finding the mount, a turn of 1 rad counts as much as a move of this length
+_TRUST_IN_GYRO = 10  # frames that the belief in a gyro with no drift is worth
 _TRUST_IN_DRAWING = 0.01  # m² of moves that the nominal mount is worth
 
 
@@ -28,10 +29,11 @@ class Fusion:
         return self._mount.T @ np.linalg.solve(self._last, camera) @ self._mount
 
     def take(self, camera: np.ndarray, motion: np.ndarray | None) -> None:
+        """With no usable `motion`, only the gyro's mean drift so far is taken off."""
         last, self._last = self._last, camera
         self.frames += 1
         if self.frames > 1 and not (motion is not None and self._follow(last, camera, motion)):
-            self._correct(self._gyro_error / (self.tracked + 10), camera[:3, 3], camera[:3, 3])
+            self._correct(self._gyro_error / (self.tracked + _TRUST_IN_GYRO), camera[:3, 3], camera[:3, 3])
 
     def _correct(self, turn: float, felt: np.ndarray, seen: np.ndarray) -> None:
         """Turn about the camera, and move it. Tilt stays the IMU's, which does not drift."""
@@ -49,7 +51,7 @@ class Fusion:
         mount[:3, :3] = left @ right
         seen = last @ mount @ motion @ mount.T
         shift, turn = seen[:3, 3] - camera[:3, 3], cv2.Rodrigues(seen[:3, :3] @ camera[:3, :3].T)[0][:, 0]
-        if np.linalg.norm(shift) > WORST_SHIFT or np.linalg.norm(turn) > WORST_TURN:
+        if np.linalg.norm(shift) > WORST_SHIFT or np.linalg.norm(turn / WORST_TURN) > 1:
             return False
         self._correct(turn[2], camera[:3, 3], seen[:3, 3])
         self._agreement, self._mount = agreement, mount

@@ -7,7 +7,7 @@ from romnav.pose.sources import Frame
 
 CORNERS, FEWEST = 200, 12
 FARTHEST = 8.0  # m
-KEY_MOVE, KEY_TURN = 1.0, 0.5  # m and rad, after which a frame becomes the new key frame
+KEY_MOVE, KEY_TURN = 0.4, 0.25  # m and rad, after which a frame becomes the new key frame
 CHANGED = 10  # grey levels. A pixel that changes more shows a mirrored lamp, or something that was hidden.
 WINDOW = 11  # pixels
 TOLERANCES = (1.0, 0.5, 0.3)  # pixels, within which a corner is kept for each round of fitting

@@ -1,6 +1,7 @@
 """Run every arm of the waypoint benchmark through the same episodes."""
 
-from romnav.evaluate.errands import Errand, make_errands, write_errands
+from romnav.evaluate.errand_files import write_errands
+from romnav.evaluate.errands import Errand, make_errands
 from romnav.evaluate.outcomes import Outcomes, read_outcomes, write_outcomes
 from romnav.evaluate.settings import WaypointSettings
 from romnav.evaluate.waypoint_arms import Arm, arms_at, summarise_arms

@@ -9,17 +9,15 @@ from romnav.waypoints.actions import residual
 
 PACE = np.array([0.5, 0.0, np.pi / 6])  # m/s and rad/s: NaVILA's
 
-GAINS = np.array([2.0, 1.5, 3.5])  # 1/s
-DAMPING = np.array([0.5, 0.0, 0.0])
-TOP = np.array([0.9, 0.25, 1.0])
-NEAR, FACING = 0.1, 0.2  # m and rad
-PATIENCE = 2.0  # s more than open loop would take, after which a waypoint is given up
-SMOOTHING = 0.15  # s
-STEERING = 0.4
-CARRY = 0.0
-LEEWAY = 0.2
-STALLED = 9.0
-CLOSING, THERE = 0.08, 0.035
+GAINS, BRAKING = np.array([2.0, 1.3, 3.5]), 0.5  # 1/s; and the share of the forward speed that is taken off
+FASTEST = np.array([0.75, *g1.COMMAND_HIGH[1:]])
+STEERING, STEERS_FROM = (
+    0.3,
+    (0.15, 0.35),
+)  # the weight of the target's bearing in a turn; m ahead, over which it fades in
+SMOOTHING = 0.15  # s, of the velocity
+THERE, NEAR, FACING = 0.035, 0.25, 0.17  # m, m and rad
+LEEWAY, PATIENCE = 0.2, 3.0  # m/s by which NEAR grows once open loop's time is up; and s after that, to give up
 
 
 class Executor(Protocol):
@@ -53,28 +51,34 @@ class OpenLoop:
 
 
 class AntiDeviation:
-    """c = κ(target − estimate)"""
+    """c = κ(d), for the residual d from the estimate to the target, in the robot's frame.
+
+    A waypoint ends where the robot comes closest to it. The policy may have stepped round a hazard that lies there,
+    and to insist would cost time beside that hazard, and steps backwards that no camera has seen.
+    """
 
     def __init__(self, starts: np.ndarray) -> None:
         self._targets, self._last, self._velocity = starts.copy(), starts.copy(), np.zeros_like(starts)
-        self._left, self._strides, self._spent = np.zeros(len(starts)), np.zeros(len(starts)), np.zeros(len(starts))
+        self._time_left, self._is_stride = np.zeros(len(starts)), np.zeros(len(starts), bool)
 
     def begin(self, which: np.ndarray, moves: np.ndarray, targets: np.ndarray) -> None:
-        self._targets[which], self._left[which], self._strides[which] = targets, _seconds(moves), moves[:, 0] > 0
+        self._targets[which], self._time_left[which], self._is_stride[which] = targets, _seconds(moves), moves[:, 0] > 0
 
     def step(self, estimates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        period, error = g1.CONTROL_PERIOD, residual(estimates, self._targets)
-        self._velocity += (residual(self._last, estimates) - period * self._velocity) / SMOOTHING
-        self._last, self._left = estimates.copy(), self._left - period
-        commands = GAINS * error - DAMPING * self._velocity
-        commands[:, 0] += CARRY * self._strides * (error[:, 0] > 0)
-        far = ((error[:, 0] - 0.15) / 0.2).clip(0, 1)
-        commands[:, 2] += STEERING * far * GAINS[2] * (np.arctan2(error[:, 1], error[:, 0]) - error[:, 2])
-        late = (0.0 - self._left).clip(0)
-        distance = np.hypot(error[:, 0], error[:, 1])
-        closing = (self._velocity * error)[:, :2].sum(axis=1) > CLOSING * distance
-        near = (distance < THERE) | (
-            ~closing & (distance < NEAR + LEEWAY * late * (np.hypot(*self._velocity[:, :2].T) < STALLED))
-        )
-        ended = (near & (np.abs(error[:, 2]) < FACING * (1 + self._strides + late))) | (late > PATIENCE)
-        return commands.clip(np.maximum(g1.COMMAND_LOW, -TOP), TOP), ended
+        self._velocity += (residual(self._last, estimates) - g1.CONTROL_PERIOD * self._velocity) / SMOOTHING
+        self._last, self._time_left = estimates.copy(), self._time_left - g1.CONTROL_PERIOD
+        errors = residual(estimates, self._targets)
+        return self._commands(errors), self._ended(errors)
+
+    def _commands(self, errors: np.ndarray) -> np.ndarray:
+        (ahead, aside, turn), commands = errors.T, GAINS * errors
+        commands[:, 0] -= BRAKING * self._velocity[:, 0]
+        commands[:, 2] += np.interp(ahead, STEERS_FROM, (0, STEERING)) * GAINS[2] * (np.arctan2(aside, ahead) - turn)
+        return commands.clip(g1.COMMAND_LOW, FASTEST)
+
+    def _ended(self, errors: np.ndarray) -> np.ndarray:
+        distance, late = np.hypot(errors[:, 0], errors[:, 1]), (-self._time_left).clip(0)
+        closing = (self._velocity * errors)[:, :2].sum(axis=1) > 0
+        under_way = errors[:, 0] < NEAR / 2  # or the shortest stride would end before its first step
+        arrived = (distance < THERE) | (~closing & (distance < NEAR * under_way + LEEWAY * late))
+        return (arrived & (np.abs(errors[:, 2]) < FACING * (1 + self._is_stride + late))) | (late > PATIENCE)

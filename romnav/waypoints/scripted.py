@@ -21,15 +21,17 @@ class Follower:
         self._points, self._along, self._passed = route[:, :2], lengths_along(route), 0
 
     def decide(self, pose: np.ndarray) -> Action:
-        ahead = self._points[self._passed : self._index(WINDOW) + 1]
-        away = np.linalg.norm(ahead - pose[:2], axis=1)
-        self._passed += int(away.argmin())
-        aim = self._index(LOOK_AHEAD)
-        x, y, _ = residual(pose, np.r_[self._points[aim], 0])
-        bearing, distance = math.degrees(math.atan2(y, x)), math.hypot(x, y)
-        if distance < CLOSE_ENOUGH:
+        while True:
+            ahead = self._points[self._passed : self._index(WINDOW) + 1]
+            away = np.linalg.norm(ahead - pose[:2], axis=1)
+            self._passed += int(away.argmin())
+            x, y, _ = residual(pose, np.r_[self._points[aim := self._index(LOOK_AHEAD)], 0])
+            bearing, distance = math.degrees(math.atan2(y, x)), math.hypot(x, y)
+            if distance >= CLOSE_ENOUGH:
+                break
             self._passed = aim  # past a hairpin
-            return STOP if aim == len(self._points) - 1 else self.decide(pose)
+            if aim == len(self._points) - 1:
+                return STOP
         if abs(bearing) > ALIGNED:
             return Action(degrees=int(math.copysign(min(TURNS, key=lambda turn: abs(turn - abs(bearing))), bearing)))
         for action in map(Action, STRIDES[:0:-1]):
