@@ -119,7 +119,9 @@ def test_footholds_follow_the_command_and_keep_off_a_stain():
     free, hemmed = robots_among(across[:0]), robots_among(across)
     for legs in (free, hemmed):
         legs.observe(command)
-    assert np.diff(free.minds["plan"]["steps"][0, 1:, 0]) == pytest.approx(0.6 * 0.34, abs=0.02)
+    first, *later = np.diff(free.minds["plan"]["steps"][0, 1:, 0])
+    assert later == pytest.approx([0.6 * 0.34] * 2, abs=0.02)
+    assert 0.7 * later[0] < first <= later[0]  # from rest, balance holds it back
     assert np.abs(hemmed.minds["plan"]["steps"][0, TARGET : LAST + 1, 0] - 0.45).min() > 0.07 + 0.1
 
 

@@ -102,4 +102,4 @@ def test_a_waypoint_that_cannot_be_reached_is_given_up():
     executor, still = AntiDeviation(np.zeros((1, 3))), np.zeros((1, 3))
     executor.begin(ONE, np.array([[0.75, 0, 0]]), np.array([[0.75, 0, 0]]))
     seconds = [executor.step(still)[1][0] for _ in range(400)].index(True) * g1.CONTROL_PERIOD
-    assert 1.5 < seconds < 4
+    assert seconds == pytest.approx(0.75 / 0.5 + 3, abs=0.03)
