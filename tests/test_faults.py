@@ -3,6 +3,7 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import sys
 import time
 
 import pytest
@@ -12,6 +13,14 @@ pytestmark = pytest.mark.slow
 
 def stage(name):
     return "python", "-m", "romnav", "stage", name, "--profile", "smoke"
+
+
+def test_stages_that_start_together_share_a_new_mlflow_store(tmp_path, monkeypatch):
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    program = "from romnav.runs.tracking import tracked\nwith tracked('together', 'stage', {}): pass"
+    started = [subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path) for _ in range(3)]
+    assert [process.wait() for process in started] == [0, 0, 0]
+    assert sqlite3.connect(tmp_path / "mlruns/mlflow.db").execute("select count(*) from runs").fetchone() == (3,)
 
 
 def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project, tmp_path):

@@ -5,9 +5,11 @@ import os
 import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from romnav.runs.record import current_commit
 
@@ -51,13 +53,15 @@ def tracked(experiment: str, name: str, params: Mapping[str, Any]) -> Iterator[R
     import mlflow  # it reads the variable on import
 
     logging.getLogger("mlflow").setLevel(logging.WARNING)
-    artifacts = None
+    artifacts, turn = None, ExitStack()
     if not os.environ.get("MLFLOW_TRACKING_URI"):
         STORE.mkdir(exist_ok=True)
         mlflow.set_tracking_uri(f"sqlite:///{STORE / 'mlflow.db'}")
         artifacts = (STORE / "artifacts").resolve().as_uri()
-    if mlflow.get_experiment_by_name(experiment) is None:
-        mlflow.create_experiment(experiment, artifacts)
+        turn.enter_context(FileLock(STORE / "setup.lock"))  # two stages that start together would both make the tables
+    with turn:
+        if mlflow.get_experiment_by_name(experiment) is None:
+            mlflow.create_experiment(experiment, artifacts)
     mlflow.set_experiment(experiment)
     with mlflow.start_run(run_name=name, tags={"stage": name, **_commit_tags()}):
         mlflow.log_params(flattened(params, "."))
