@@ -114,9 +114,8 @@ def _run_batch(
         now, distance = round(step * PERIOD, 6), task.goal_distance()
         path += np.linalg.norm(trail[-1]["feet"] - trail[-2]["feet"], axis=1) * np.isinf(reached)
         reached[running & np.isinf(reached) & (distance <= SUCCESS_RADIUS)] = now
-        halted[
-            running & np.isinf(halted) & ((task.goal_distance(as_sensed=True) < ARRIVED) | (now >= reached + CLOSE_IN))
-        ] = now
+        believes_it_is_there = task.goal_distance(as_sensed=True) < ARRIVED
+        halted[running & np.isinf(halted) & (believes_it_is_there | (now >= reached + CLOSE_IN))] = now
         running &= ~poses["fallen"] & (now < halted + HALT) & ((now < time_limit) | np.isfinite(reached))
 
     success, trails = np.isfinite(reached) & ~poses["fallen"], np.array(trail)

@@ -13,11 +13,11 @@ from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.perturbations import Shoves, perturbed_build
 from romnav.semantic.policy import Stepper
 from romnav.semantic.truth import FURNISHED
+from romnav.world.scene import LEVEL
 from romnav.world.solids import heights_below
 from romnav.world.strewing import StrewnScene
 
 TRAIL_TICKS = 10  # control periods between the points of a trail
-_SETTLING = 0.5  # m above a start, from which its floor is sought: a file's heights are those of a coarse mesh
 
 
 class Party:
@@ -35,7 +35,8 @@ class Party:
         shapes, items = [scene.shapes for scene in scenes], [scene.items for scene in scenes]
         self.legs = legs = policy.legs(shapes, count, physics, sensor_rng, items)
         everyone, self._scales, feet = np.arange(count), np.full(count, perturbation), starts[:, :3].copy()
-        feet[:, 2] = [heights_below(legs.solids, feet[i, None] + (0, 0, _SETTLING), i)[0] for i in everyone]
+        # A file's heights are those of a coarse mesh, so each robot starts on the floor that is there.
+        feet[:, 2] = [heights_below(legs.solids, feet[i, None] + (0, 0, LEVEL), i)[0] for i in everyone]
         builds = [perturbed_build(perturbation, rng) for _ in scenes]
         legs.perturb(everyone, self._scales)
         legs.place(everyone, everyone, standing(feet, starts[:, 3]), builds=builds)

@@ -137,10 +137,8 @@ def _choose(plan: Any, step: int, foot: int, survey: np.ndarray, costs: np.ndarr
     best = 0.2 - (standing[0] + BEHIND) % CELL, 0.28 - (leftward * (standing[1] + RIGHT)) % CELL
     if step == TARGET:  # after a push from the front, it reaches as far back as balance asks
         best = best[0] + CELL * min(math.floor((plan.catch[0] - standing[0]) / CELL) + 4, 0), best[1]
-    for pitch, rows, columns in (
-        (CELL, 10, 10 if step == TARGET else 4),
-        (0.012, 2, 2),
-    ):  # only a target may cross over
+    lanes = 10 if step == TARGET else 4  # only a target may cross over
+    for pitch, rows, columns in ((CELL, 10, lanes), (0.012, 2, 2)):
         middle = best
         for row in range(-rows, rows + 1):
             for column in range(-columns, columns + 1):

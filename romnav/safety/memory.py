@@ -42,7 +42,7 @@ class Memory:
         self._columns |= hits
         return beyond_body
 
-    def occupancy(self, hurdle: float = 0.0) -> np.ndarray:
+    def occupancy(self, hurdle: float) -> np.ndarray:
         return occupancy(self._columns, self._feet, max(round(hurdle / CELL) + 1, STEP))
 
 

@@ -43,9 +43,7 @@ def run(stage: Stage, evaluate: EvaluateSettings, strewn: StrewnSettings) -> Met
 def _write(stage: Stage, arm: str, evaluate: EvaluateSettings, strewn: StrewnSettings, path: Path) -> None:
     (name, load, sources, gait), (scenes, trials) = ARMS[arm], read_benchmark(stage.data / "tiles/benchmark")
     body = partial(Explorer, walker=load(stage.data / f"{name}.safetensors"), physics=evaluate.physics, sources=sources)
-    policy, benchmark = (
-        load_policy(stage.data / "kickstart/policy.safetensors"),
-        Benchmark(scenes, trials[: strewn.episodes]),
-    )
+    policy = load_policy(stage.data / "kickstart/policy.safetensors")
+    benchmark = Benchmark(scenes, trials[: strewn.episodes])
     conditions = Conditions(True, evaluate.time_limit, gait=gait)
     write_outcomes(path, run_strewn(benchmark, strewn.hazards, body, policy, evaluate.seed, conditions))

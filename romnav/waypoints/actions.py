@@ -27,11 +27,9 @@ STOP = Action()
 def action_in(sentence: str) -> Action:
     """The first that it names; STOP if it names none."""
     stride, side, degrees = found.groups() if (found := _NAMED.search(sentence)) else (None, None, None)
-    return (
-        Action(0, int(degrees) * (1 if side.lower() == "left" else -1))
-        if side and degrees
-        else Action(int(stride or 0))
-    )
+    if side and degrees:
+        return Action(0, int(degrees) * (1 if side.lower() == "left" else -1))
+    return Action(int(stride or 0))
 
 
 def moved(pose: np.ndarray, move: np.ndarray) -> np.ndarray:

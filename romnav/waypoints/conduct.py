@@ -27,10 +27,8 @@ class Conduct:
         self._targets, self._intended = starts.copy(), starts.copy()  # in the estimate's frame, and in the true one
         self._begun, self._stopped_for = np.zeros(count, bool), np.zeros(count, int)
         self.due, self.at_rest = np.ones(count, bool), np.zeros(count, bool)
-        self.finished, self.missed_by = (
-            np.zeros(count, int),
-            np.zeros((count, 2)),
-        )  # waypoints; their summed errors in m and rad
+        self.finished = np.zeros(count, int)  # waypoints
+        self.missed_by = np.zeros((count, 2))  # their summed errors, in m and rad
 
     def commands(self, active: np.ndarray, poses: np.ndarray, estimates: np.ndarray) -> np.ndarray:
         """For one control period. The true `poses` are for the planners and the score; no command depends on them."""

@@ -11,10 +11,8 @@ PACE = np.array([0.5, 0.0, np.pi / 6])  # m/s and rad/s: NaVILA's
 
 GAINS, BRAKING = np.array([2.0, 1.3, 3.5]), 0.5  # 1/s; and the share of the forward speed that is taken off
 FASTEST = np.array([0.75, *g1.COMMAND_HIGH[1:]])
-STEERING, STEERS_FROM = (
-    0.3,
-    (0.15, 0.35),
-)  # the weight of the target's bearing in a turn; m ahead, over which it fades in
+STEERING = 0.3  # the weight of the target's bearing in a turn
+STEERS_FROM = (0.15, 0.35)  # m ahead, over which that fades in
 SMOOTHING = 0.15  # s, of the velocity
 THERE, NEAR, FACING = 0.035, 0.25, 0.17  # m, m and rad
 LEEWAY, PATIENCE = 0.2, 3.0  # m/s by which NEAR grows once open loop's time is up; and s after that, to give up

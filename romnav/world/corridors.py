@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from romnav.core.errors import RomnavError
-from romnav.world.hazards import CLASSES, ITEM, Hazard, outline_of, random_item, solids_of
+from romnav.world.hazards import CLASSES, ITEM, MARKS, Hazard, outline_of, random_item, solids_of
 from romnav.world.passage import has_passage
 from romnav.world.shapes import Label, block
 from romnav.world.solids import Solids, gather_solids, heights_below
@@ -14,7 +14,6 @@ from romnav.world.solids import Solids, gather_solids, heights_below
 LENGTH, WIDTH, DEPTH = 8.0, 1.5, 0.7  # m; the last is that of the drop and of every gap
 START = -0.4  # m: the x at which a robot stands
 HAZARDS = {1: 3, 2: 4, 3: 6}  # by level
-MARKS = 4
 STREWN = (0.8, 7.6)  # m along the corridor
 OFF_CENTRE, APART = 0.3, 0.7  # m: the most between a hazard and the centre line, and the least along it between two
 TREADS, RUN = 6, 0.3

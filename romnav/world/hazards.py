@@ -33,6 +33,7 @@ SIZES = {  # m: the least and the most length, width and height
     Hazard.WATER: ((0.1, 0.09, 0), (0.45, 0.4, 0)),
     Hazard.OIL: ((0.1, 0.09, 0), (0.45, 0.4, 0)),
 }
+MARKS = 4  # harmless ones that are strewn with a set of hazards
 SPREAD = 0.2  # m above and below its centre within which a stain wets the ground, so it runs over a tread's edge
 LOBES = 0.07  # of a stain's radius: the depth of its three lobes
 ITEM = np.dtype(

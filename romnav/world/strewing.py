@@ -3,15 +3,15 @@
 import numpy as np
 
 from romnav.core.errors import RomnavError
-from romnav.world.hazards import CLASSES, ITEM, Hazard, outline_of, random_item, solids_of
+from romnav.world.footing import HEADROOM
+from romnav.world.hazards import CLASSES, ITEM, MARKS, Hazard, outline_of, random_item, solids_of
 from romnav.world.routes import lengths_along
 from romnav.world.scene import Scene
 from romnav.world.solids import Solids, gather_solids, heights_below
 
 ON_THE_ROUTE, BESIDE = 0.4, 1.0  # the share of hazards that lie on it; and m, within which the others lie
-MARKS = 4  # harmless ones
 APART, FROM_START = 0.7, 0.9  # m between the middles of two items, where there is room; and from the start
-_HEADROOM, _KERB = 1.4, 0.2  # m: free above an item; and the most by which its ground differs from the route's
+_KERB = 0.2  # m: the most by which an item's ground differs from the route's
 _TRIES = 600
 
 
@@ -63,7 +63,7 @@ def _placed(
         crowded = np.any(np.linalg.norm(others["centre"] - centre, axis=1) < APART * (1 - late / 2))
         if crowded or np.linalg.norm(centre - route[0]) < FROM_START:
             continue
-        heights = heights_below(solids, np.c_[outline_of(item) + centre[:2], np.full(5, spot[2] + _HEADROOM)])
+        heights = heights_below(solids, np.c_[outline_of(item) + centre[:2], np.full(5, spot[2] + HEADROOM)])
         if np.abs(heights - spot[2]).max() < _KERB and np.ptp(heights) < 0.005:
             item["centre"][0, 2] = heights.max()
             return item
