@@ -12,7 +12,7 @@ from romnav.learn import checkpoint as checkpoints
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.optimiser import Muon, orthogonalised
 from romnav.learn.tempered import TemperedPPO
-from romnav.navigation import env, train_rom
+from romnav.navigation import train_rom
 from romnav.perception.pretrain import Pretraining
 from romnav.perception.scans import scan, write_shard
 from romnav.perception.vae import Encoder
@@ -95,9 +95,8 @@ def test_a_checkpoint_is_keyed_by_its_inputs_and_a_damaged_one_is_named(tmp_path
         checkpoint("a").load()
 
 
-def test_a_nan_stops_training_and_names_its_source(train, monkeypatch):
-    terms = env.reward_terms
-    monkeypatch.setattr(env, "reward_terms", lambda *given: terms(*given) | {"time": np.full(12, np.nan)})
+def test_a_nan_stops_training_and_names_its_source(train, params, monkeypatch):
+    monkeypatch.setitem(vars(params.task.rewards), "time", np.nan)
     with pytest.raises(RomnavError, match="NaN or infinity in the term `reward/time`"):
         train()
 

@@ -116,7 +116,7 @@ def test_an_action_held_for_two_periods_earns_what_two_steps_do(atlas, params):
         env = NavigationEnv(Navigation(atlas, Rom(atlas, 16, rng), {}, rng), params.task, rng)
         env.hold = hold
         rewards = sum(env.step(torch.full((16, 3), 0.7))[1] for _ in range(4 // hold))
-        return np.column_stack([rewards, env.task.poses["feet"]])
+        return np.column_stack([rewards, env.task.body.poses["feet"]])
 
     np.testing.assert_allclose(run(2), run(1), atol=1e-6)
 

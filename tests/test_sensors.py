@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from romnav.core.seeds import streams
 from romnav.locomotion.courses import stair_course
 from romnav.observe.images import image_features
 from romnav.perception.scans import NO_CLASS, read_shard, scan, write_shard
@@ -26,9 +27,12 @@ def rig():
 def test_level_ground_reads_as_level_from_a_tilted_torso(rig, name):
     sensor = rig[name]
     capture = sensor.capture(
-        gather_solids([FLOOR]), np.array([0]), np.array([(0, 0, 0.8)]), np.array([(1, 0.05, -0.04, 0.5)])
+        gather_solids([FLOOR]),
+        np.array([0]),
+        np.array([(0, 0, 0.8)]),
+        Rotation.from_quat([(0.05, -0.04, 0.5, 1)]).as_quat(scalar_first=True),
     )
-    features = image_features(capture.ranges, sensor.rays, capture.rotations[:, 2])
+    features = image_features(capture.ranges, sensor.ray_parts, capture.up)
     assert (capture.ranges > 0).mean() > 0.75  # so the LiDAR is upside down, and the camera looks down
     assert np.abs(features[..., 1]).max() < 0.04
 
@@ -36,15 +40,15 @@ def test_level_ground_reads_as_level_from_a_tilted_torso(rig, name):
 def test_noise_holes_and_dropout_have_their_stated_sizes(rig):
     exact, rng = np.full((MASKS, 32, 180), 5, np.float32), np.random.default_rng(0)
     ahead = np.s_[:, :, 70:110]
-    spoilt = rig["lidar"].spoil(exact, np.arange(MASKS), np.zeros(MASKS), rng)
+    spoilt = rig["lidar"].spoil(exact, np.arange(MASKS), np.zeros(MASKS), streams(rng, MASKS))
     binned = np.bincount(rng.integers(32 * 180, size=20_000), minlength=32 * 180)
     assert (spoilt[ahead] == 0).mean() == pytest.approx((binned == 0).mean(), abs=0.007)
     assert spoilt[spoilt > 0].std() == pytest.approx(0.02, rel=0.03)
     assert not spoilt[:, :, 0].any()  # the back of the head
     assert 0 < spoilt[:, :, 6].any(axis=1).mean() < 1  # whose width varies
-    assert (rig["depth"].spoil(exact, np.arange(MASKS), np.full(MASKS, 0.8), rng) == 0).mean() == pytest.approx(
-        0.8, abs=0.01
-    )
+    assert (
+        rig["depth"].spoil(exact, np.arange(MASKS), np.full(MASKS, 0.8), streams(rng, MASKS)) == 0
+    ).mean() == pytest.approx(0.8, abs=0.01)
 
 
 def test_oversampling_shows_more_flights_and_shards_keep_millimetres(rig, atlas, tmp_path):

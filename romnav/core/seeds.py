@@ -1,5 +1,6 @@
 """Random numbers that depend on a seed and a purpose, and never on the number of threads."""
 
+import math
 import zlib
 
 import numpy as np
@@ -26,9 +27,26 @@ def mix(state: np.uint64) -> np.uint64:
 
 
 @helper
-def uniform(stream: np.ndarray, low: float, high: float) -> float:
+def branch(stream: np.ndarray) -> np.uint64:
+    """The next 64 bits, which can start another stream."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    return low + (high - low) * np.int64(mix(stream[0]) >> np.uint64(11)) * 2.0**-53
+    return mix(stream[0])
+
+
+@helper
+def uniform(stream: np.ndarray, low: float, high: float) -> float:
+    return low + (high - low) * np.int64(branch(stream) >> np.uint64(11)) * 2.0**-53
+
+
+@helper
+def normal(stream: np.ndarray) -> float:
+    return math.sqrt(-2 * math.log(uniform(stream, 1.0, 0.0))) * math.cos(uniform(stream, 0.0, 2 * math.pi))
+
+
+@helper
+def below(stream: np.ndarray, count: int) -> int:
+    """One of `range(count)`."""
+    return int(uniform(stream, 0.0, 1.0) * count)
 
 
 @helper

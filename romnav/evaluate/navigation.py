@@ -20,7 +20,7 @@ from romnav.navigation.body import EPISODE, Body
 from romnav.navigation.humanoid import Humanoid
 from romnav.navigation.policy import Policy
 from romnav.navigation.shielded import Shielded
-from romnav.navigation.task import ACTION_SCALE, ARRIVED, Navigation
+from romnav.navigation.task import ARRIVED, Navigation
 from romnav.observe.state import PERIOD
 from romnav.robot.settings import PhysicsSettings
 from romnav.safety.shield import PLAIN_WALKER, Gait
@@ -94,7 +94,7 @@ def _opaque(shapes: np.ndarray, glass: float, rng: np.random.Generator) -> np.nd
 def _run_batch(
     task: Navigation, policy: Policy | None, title: str, conditions: Conditions, rng: np.random.Generator
 ) -> Outcomes:
-    poses, count, time_limit = task.poses, len(task.poses), conditions.time_limit
+    poses, journeys, count, time_limit = task.body.poses, task.journeys, len(task.everyone), conditions.time_limit
     bearings = rng.uniform(-np.pi, np.pi, (2, count))
     wrong_way, drifting_way = np.stack([np.cos(bearings), np.sin(bearings)], axis=-1)
     reached, halted = np.full(count, np.inf), np.full(count, np.inf)  # s
@@ -104,36 +104,36 @@ def _run_batch(
     for step in progress(range(1, round((time_limit + CLOSE_IN + HALT) / PERIOD) + 2), title):
         if not len(active := np.flatnonzero(running)):
             break
-        task.goal_errors[:, :2] = conditions.goal_error * wrong_way + conditions.drift * path[:, None] * drifting_way
-        actions = policy.actor(task.observe(active)).numpy() if policy else task.map_facts()["expert"] / ACTION_SCALE
+        journeys["goal_error"][:] = conditions.goal_error * wrong_way + conditions.drift * path[:, None] * drifting_way
+        actions = policy.actor(task.observe(active)).numpy() if policy else task.expert_actions()
         require_finite({"actions": actions}, "policy's")
         task.advance(actions * np.isinf(halted)[:, None], active)
         trail.append(_steps(task))
         trail[-1]["collided"] &= running
 
-        now, distance = round(step * PERIOD, 6), task.goal_distance()
+        now, distance = round(step * PERIOD, 6), task.goal_distances()
         path += np.linalg.norm(trail[-1]["feet"] - trail[-2]["feet"], axis=1) * np.isinf(reached)
         reached[running & np.isinf(reached) & (distance <= SUCCESS_RADIUS)] = now
-        believes_it_is_there = task.goal_distance(as_sensed=True) < ARRIVED
+        believes_it_is_there = task.goal_distances(as_sensed=True) < ARRIVED
         halted[running & np.isinf(halted) & (believes_it_is_there | (now >= reached + CLOSE_IN))] = now
         running &= ~poses["fallen"] & (now < halted + HALT) & ((now < time_limit) | np.isfinite(reached))
 
     success, trails = np.isfinite(reached) & ~poses["fallen"], np.array(trail)
     episodes = {
         "success": success,
-        "time": np.where(success, reached, task.steps * PERIOD),
+        "time": np.where(success, reached, journeys["steps"] * PERIOD),
         "path": path,
-        "final_distance": np.linalg.norm((task.goals - poses["feet"])[:, :2], axis=1),
+        "final_distance": np.linalg.norm((journeys["goal"] - poses["feet"])[:, :2], axis=1),
         "fell": poses["fallen"].copy(),
         "collided": trails["collided"].any(axis=0),
         "stuck": np.ptp(trails["feet"][-round(STUCK_FOR / PERIOD) :], axis=0).max(axis=1) < STUCK_WITHIN,
-        "reached_level": (np.abs(trails["feet"][..., 2] - task.goals[:, 2]) <= LEVEL).any(axis=0),
+        "reached_level": (np.abs(trails["feet"][..., 2] - journeys["goal"][:, 2]) <= LEVEL).any(axis=0),
     }
     episodes["stuck"] &= ~success & ~episodes["fell"]
-    return Outcomes(episodes, [trails[: task.steps[robot] + 1, robot] for robot in range(count)])
+    return Outcomes(episodes, [trails[: steps + 1, robot] for robot, steps in enumerate(journeys["steps"])])
 
 
 def _steps(task: Navigation) -> np.ndarray:
-    steps = require_fields(task.poses, STEP)
+    steps = require_fields(task.body.poses, STEP)
     steps["barrier"] = task.body.barrier if isinstance(task.body, Shielded) else np.nan
     return steps

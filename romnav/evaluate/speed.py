@@ -19,7 +19,6 @@ from romnav.evaluate.benchmark import RECIPES, make_benchmark
 from romnav.evaluate.camera_speed import mujoco_seconds
 from romnav.evaluate.peers import Embree, extra, link_matrix, poisson_matrix
 from romnav.evaluate.rooms import make_rooms
-from romnav.learn.settings import PpoSettings
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import walker_env
 from romnav.locomotion.legs import Legs
@@ -28,8 +27,9 @@ from romnav.locomotion.walker import load_walker
 from romnav.navigation.body import EPISODE
 from romnav.navigation.humanoid import TICKS, Humanoid
 from romnav.navigation.policy import load_policy
-from romnav.navigation.task import ACTION_SCALE, Navigation
+from romnav.navigation.task import Navigation
 from romnav.observe.images import EYE_HEIGHT
+from romnav.robot.mujoco_physics import MujocoPhysics
 from romnav.robot.physics import Physics, standing
 from romnav.robot.settings import PhysicsSettings
 from romnav.safety.poisson import TOLERANCE, solve_poisson
@@ -154,11 +154,12 @@ def _safety_filter() -> dict[str, Result]:
 
 def _against_mujoco(step: Callable[[], Any], physics: Physics, periods: int) -> Result:
     """`step` lasts `periods` control periods. Bare MuJoCo steps the same models as often, from the same states."""
+    assert isinstance(physics, MujocoPhysics)
     rollout = Rollout(nthread=0)
     batches: list[dict[str, Any]] = []
 
     def snapshot() -> None:
-        batches[:] = [arguments for _, arguments in physics.batches()]
+        batches[:] = [arguments for _, arguments in physics.batches(np.arange(ROBOTS))]
 
     def bare() -> None:
         for arguments in batches * periods:
@@ -185,16 +186,14 @@ def _camera() -> Result:
 def _g1_step(periods: int = 10) -> Result:
     """The walker's training environment, with observations, rewards and resets; and the walker, to drive it."""
     settings = WalkerTraining.model_construct(
-        seed=0,
         driven=TRAINING_PHYSICS.joints,
         courses_per_level=4,
         push_speed=0.3,
         fall_penalty=0.0,
         physics=TRAINING_PHYSICS,
-        ppo=PpoSettings.model_construct(robots=ROBOTS),
         rewards=WalkerRewards(**dict.fromkeys(WalkerRewards.model_fields, 1.0)),
     )
-    env, walker = walker_env(settings), load_walker(SHIPPED / "walker.safetensors")
+    env, walker = walker_env(settings, ROBOTS, generator(0, "walker")), load_walker(SHIPPED / "walker.safetensors")
 
     def step() -> None:
         for _ in range(periods):
@@ -213,6 +212,6 @@ def _g1_navigation_step() -> Result:
 
     def step() -> None:
         task.observe(everyone)
-        task.advance(task.map_facts()["expert"] / ACTION_SCALE, everyone)
+        task.advance(task.expert_actions(), everyone)
 
     return _against_mujoco(step, body.legs.physics, TICKS)

@@ -21,8 +21,9 @@ class AimedPPO(TemperedPPO):
 
     def __init__(self, *networks: Any, phases: int, weights: list[float], **arguments: Any) -> None:
         super().__init__(*networks, **arguments)
-        self.weights, self._extras, actions = torch.tensor(weights), list[dict[str, Any]](), self.storage.actions
-        self._effects, self._counts = torch.zeros(phases, len(weights), actions.shape[-1]), torch.zeros(phases)
+        actions, self._extras = self.storage.actions, list[dict[str, Any]]()
+        self.weights, self._counts = actions.new_tensor(weights), actions.new_zeros(phases)
+        self._effects = actions.new_zeros(phases, len(weights), actions.shape[-1])
 
     def process_env_step(
         self, obs: TensorDict, rewards: torch.Tensor, dones: torch.Tensor, extras: dict[str, Any]
@@ -44,7 +45,7 @@ class AimedPPO(TemperedPPO):
         mean, deviation = stored.distribution_params
         noise, errors, phase = ((stored.actions - mean) / deviation)[known], errors[known], phase[known]
         self._effects.mul_(_KEPT).index_add_(0, phase, errors.clamp(-3, 3)[..., None] * noise[:, None])
-        self._counts.mul_(_KEPT).index_add_(0, phase, torch.ones(len(phase)))
+        self._counts.mul_(_KEPT).index_add_(0, phase, noise.new_ones(len(phase)))
         jacobians = self._effects / (self._counts[:, None, None] + 2000)  # shrunk while there are few samples
         moved = (jacobians[phase] * noise[:, None]).sum(dim=-1)
         stored.advantages[..., 0][known] -= (self.weights * errors / (1 + (errors / 3) ** 2) * moved).sum(dim=-1)

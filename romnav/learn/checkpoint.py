@@ -25,7 +25,7 @@ class Checkpoint:
         if not self.path.exists():
             return None
         try:
-            state: dict[str, Any] = torch.load(self.path, weights_only=True)
+            state: dict[str, Any] = torch.load(self.path, "cpu", weights_only=True)
         except Exception as error:  # torch raises half a dozen types for a damaged file
             raise RomnavError(f"the checkpoint {self.path} is damaged; delete it to start afresh") from error
         torch.set_rng_state(state.pop("torch_rng"))

@@ -1,11 +1,25 @@
 """Learning curves."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import torch
 
 Row = dict[str, float]  # one point of every learning curve, with its `iteration`
 Log = Callable[[Row], None]
+
+
+@dataclass
+class Among:
+    """Values to log, of the robots `chosen` or of all. They stay on their device until NumPy asks for them."""
+
+    values: torch.Tensor
+    chosen: torch.Tensor | None = None
+
+    def __array__(self, *_: Any, **__: Any) -> np.ndarray:
+        return (self.values if self.chosen is None else self.values[self.chosen]).cpu().numpy()
 
 
 def recent_means(curves: list[Row]) -> Row:

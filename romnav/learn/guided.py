@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from rsl_rl.algorithms import PPO
 from tensordict import TensorDict
 
+from romnav.learn import team
 from romnav.learn.optimiser import Muon
 
 Guide = Callable[[TensorDict], tuple[torch.Tensor, torch.Tensor]]  # the mean and deviation of its actions
@@ -27,7 +27,7 @@ class GuidedPPO(PPO):
         self._networks = torch.nn.ModuleList([actor, critic, *also_trains])
         self.optimizer: Muon = Muon(self._networks, self.learning_rate)
         self.guide, self.weights = guide, {"surrogate": 1.0}  # of the actor's losses, by name
-        self._advice = torch.zeros(2, *self.storage.actions.shape)
+        self._advice = torch.zeros(2, *self.storage.actions.shape, device=self.device)
 
     def act(self, obs: TensorDict) -> torch.Tensor:
         self._advice[0, self.storage.step], self._advice[1, self.storage.step] = self.guide(obs)
@@ -41,19 +41,20 @@ class GuidedPPO(PPO):
         self.optimizer.set_rate(self.learning_rate)
         history = defaultdict(list)
         for _ in range(self.num_learning_epochs):
-            for robots in torch.randperm(self.storage.num_envs).chunk(self.num_mini_batches):
+            for robots in torch.randperm(self.storage.num_envs).to(self.device).chunk(self.num_mini_batches):
                 losses = self._losses(robots)
                 weights = self.weights | {"value": 1.0, "entropy": -self.entropy_coef * self.weights["surrogate"]}
                 total = torch.stack([weight * losses[name] for name, weight in weights.items() if weight]).sum()
                 self.optimizer.zero_grad()
                 total.backward()
+                team.average_gradients(self._networks.parameters())
                 for network in self._networks:
                     torch.nn.utils.clip_grad_norm_(network.parameters(), self.max_grad_norm)
                 self.optimizer.step()
                 for name, loss in losses.items():
-                    history[name].append(loss.item())
+                    history[name].append(loss.detach())
         self.storage.clear()
-        return {name: float(np.mean(values)) for name, values in history.items()}
+        return {name: torch.stack(values).mean().item() for name, values in history.items()}
 
     def observations_of(self, robots: torch.Tensor) -> TensorDict:
         return self.storage.observations[:, robots]

@@ -13,6 +13,7 @@ from tensordict import TensorDict
 
 from romnav.core.finite import require_finite
 from romnav.core.progress import progress
+from romnav.learn import team
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.settings import LoopSettings, PpoSettings
@@ -30,10 +31,13 @@ class Environment(Protocol):
 
 
 def ppo_arguments(env: Environment, settings: PpoSettings) -> dict[str, Any]:
-    """The arguments of rsl-rl's PPO, apart from the networks."""
-    storage = RolloutStorage("rl", settings.robots, settings.steps, env.get_observations(), [env.num_actions])
+    """The arguments of rsl-rl's PPO, apart from the networks. It learns on the device of the observations."""
+    seen = env.get_observations()
+    device, workers = str(next(iter(seen.values())).device), {"global_rank": team.rank(), "world_size": team.size()}
     return {
-        "storage": storage,
+        "storage": RolloutStorage("rl", len(seen), settings.steps, seen, [env.num_actions], device),
+        "device": device,
+        "multi_gpu_cfg": workers if team.size() > 1 else None,
         "num_learning_epochs": settings.epochs,
         "num_mini_batches": settings.batches,
         "gamma": settings.discount,
@@ -51,7 +55,7 @@ def train(
     checkpoint: Checkpoint,
     log: Log,
 ) -> list[Row]:
-    """Return the learning curves. Each iteration starts with `schedule(share of the run that is done)`."""
+    """Return this worker's learning curves. Each iteration starts with `schedule(share of the run that is done)`."""
     curves: list[Row] = []
     if saved := checkpoint.load():
         algorithm.load(saved["algorithm"], None, strict=True)
@@ -60,6 +64,7 @@ def train(
         for row in curves:
             log(row)
 
+    team.draw_apart()
     algorithm.train_mode()
     observations = env.get_observations()
     remaining = range(len(curves), settings.iterations)
@@ -92,16 +97,27 @@ def train(
 
 @torch.no_grad()
 def _roll_out(algorithm: PPO, env: Environment, observations: TensorDict, steps: int) -> tuple[TensorDict, Row]:
-    logged = defaultdict(list)
+    logged, unchecked = defaultdict(list), list[tuple[dict[str, Any], str]]()
+
+    def check(values: Any, kind: str) -> None:
+        """A GPU's are checked after the rollout, since looking at them makes the host wait."""
+        sums = {name: value.sum() for name, value in values.items()}
+        if all(value.is_cpu for value in sums.values()):
+            require_finite(sums, kind)
+        else:
+            unchecked.append((sums, kind))
+
     for _ in range(steps):
-        require_finite(observations, "observation")
+        check(observations, "observation")
         actions = algorithm.act(observations)
-        require_finite({"actions": actions}, "policy's")
+        check({"actions": actions}, "policy's")
         observations, rewards, dones, extras = env.step(actions)
-        require_finite(extras["log"], "term")
         algorithm.process_env_step(observations, rewards, dones, extras)
         for name, values in extras["log"].items():
             logged[name].append(values)
     algorithm.compute_returns(observations)
-    joined = {name: np.concatenate(parts) for name, parts in logged.items()}
+    for sums, kind in unchecked:
+        require_finite({name: value.item() for name, value in sums.items()}, kind)
+    joined = {name: np.concatenate(list(map(np.asarray, parts))) for name, parts in logged.items()}
+    require_finite(joined, "term")
     return observations, {name: float(values.mean()) for name, values in joined.items() if len(values)}

@@ -11,7 +11,7 @@ from tensordict import TensorDict
 
 from romnav.core.frames import turn, yaw_of
 from romnav.core.jit import helper, kernel
-from romnav.core.seeds import generator, streams
+from romnav.core.seeds import streams
 from romnav.locomotion.curriculum import DOWN, ROAM, UP, Curriculum
 from romnav.locomotion.legs import SHARP, Legs
 from romnav.locomotion.pilot import PILOT, TICKS_PER_COMMAND, has_finished, next_command
@@ -148,8 +148,7 @@ class WalkerEnv:
         self.legs.place(which, self.legs.scene[which], moments["robot"], moments["gait"], self._builds(which))
 
 
-def walker_env(settings: WalkerTraining) -> WalkerEnv:
-    rng, count = generator(settings.seed, "walker"), settings.ppo.robots
+def walker_env(settings: WalkerTraining, count: int, rng: np.random.Generator) -> WalkerEnv:
     teacher = Curriculum(count, settings.courses_per_level, rng)
     legs = Legs([course.shapes for course in teacher.courses], count, settings.physics, rng, settings.driven)
     return WalkerEnv(legs, teacher, settings.rewards, settings.fall_penalty, settings.push_speed, rng)

@@ -25,7 +25,8 @@ from romnav.observe.gait import (
     take_command,
 )
 from romnav.robot import g1
-from romnav.robot.physics import Build, Physics
+from romnav.robot.engines import make_physics
+from romnav.robot.physics import Build
 from romnav.robot.settings import PhysicsSettings
 from romnav.world.solids import Solids, gather_solids, height_below
 
@@ -55,7 +56,7 @@ class Legs:
             raise RomnavError(f"a walker that drives {driven} joints cannot run on the {physics.joints}-joint model")
         self.driven, self._noise = driven, np.zeros(1, observation(driven))
         self._noise[list(NOISE)] = tuple(NOISE.values())
-        self.physics = Physics(scenes, count, physics)
+        self.physics = make_physics(scenes, count, physics)
         self.robots = self.physics.robots
         self.solids = gather_solids(scenes)
         self.scene = np.zeros(count, np.int64)

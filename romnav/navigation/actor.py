@@ -5,7 +5,7 @@ from rsl_rl.models import MLPModel
 from tensordict import TensorDict
 from torch import nn
 
-from romnav.learn.precision import quick_products
+from romnav.learn.precision import device_of, quick_products
 from romnav.navigation.glance import Glance, bearings
 from romnav.navigation.settings import NetworkSettings
 from romnav.observe.trail import SECTORS
@@ -25,6 +25,7 @@ class Compass(nn.Module):
         super().__init__()
         self.sector, self.mind = nn.Linear(token, token), nn.Linear(thought, token + 2 * len(BEARINGS))
         self.score = nn.Linear(token, 2 * len(BEARINGS) // SECTORS)
+        self.steering = nn.Buffer(_STEERING.clone(), persistent=False)
 
     def forward(self, tokens: torch.Tensor, thought: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits of where the route leads, and the chances of steering for each direction."""
@@ -32,7 +33,7 @@ class Compass(nn.Module):
         with quick_products(self):
             scores = self.score((self.sector(tokens) + query[:, None].to(tokens.dtype)).relu_()).flatten(1) + bias
         belief, leaning = scores[:, ::2], scores[:, 1::2]
-        return belief, (DECISIVENESS * belief + leaning + BEARINGS.cos()).softmax(dim=1)
+        return belief, (DECISIVENESS * belief + leaning + self.steering[:, 0]).softmax(dim=1)
 
 
 class Actor(MLPModel):
@@ -54,7 +55,7 @@ class Actor(MLPModel):
         self.forget(1)
 
     def forget(self, robots: int) -> None:
-        self._memory = torch.zeros(robots, self.settings.memory)
+        self._memory = torch.zeros(robots, self.settings.memory, device=device_of(self))
         self.thought = self.belief = self.choice = torch.zeros(0)
 
     def get_hidden_state(self) -> torch.Tensor:
@@ -75,4 +76,4 @@ class Actor(MLPModel):
         thought = torch.cat([glances, torch.cat(memories)], dim=1)
         parts = thought, *self.compass(tokens, thought)
         self.thought, self.belief, self.choice = (part.view(*obs.shape, -1) for part in parts)
-        return torch.cat([self.thought, 3 * self.choice @ _STEERING], dim=-1)
+        return torch.cat([self.thought, 3 * self.choice @ self.compass.steering], dim=-1)

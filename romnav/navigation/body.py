@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from romnav.core.device import NOBODY, Array, Device
 from romnav.core.frames import turn, wrap_angle
 from romnav.core.jit import helper
 from romnav.observe.state import PERIOD
@@ -14,7 +15,8 @@ EPISODE = np.dtype(
         ("start", "i8"),  # a node of that scene
         ("yaw", "f8"),
         ("goal", "i8"),
-    ]
+    ],
+    align=True,
 )
 POSE = np.dtype(
     [
@@ -33,14 +35,38 @@ POSE = np.dtype(
 
 
 class Body(Protocol):
-    poses: np.ndarray
-    sensed: np.ndarray  # the poses as the robots know them; the same array, unless they come from odometry
+    """Its arrays are those of one device. Only the reduced-order model runs on a GPU, and skips NOBODY in a list."""
 
-    def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
+    poses: Array
+    sensed: Array  # the poses as the robots know them; the same array, unless they come from odometry
+
+    def place(self, which: Array, episodes: Array) -> Array:
         """Put the robots `which` at their starts. Returns those that could not be put there."""
 
-    def move(self, commands: np.ndarray, active: np.ndarray) -> None:
+    def move(self, commands: Array, active: Array) -> None:
         """Follow `commands` [N, 3] for one period. Only the robots listed in `active` move."""
+
+
+class Hosted:
+    """A body that moves on the CPU, as the task sees it from any device."""
+
+    def __init__(self, body: Body, device: Device) -> None:
+        self._body, self._device = body, device
+        self._report()
+
+    def place(self, which: Array, episodes: Array) -> Array:
+        which, episodes = self._device.fetch(which), self._device.fetch(episodes)
+        unplaced = self._body.place(which[which != NOBODY], episodes[which != NOBODY])
+        self._report()
+        return self._device.put(unplaced)
+
+    def move(self, commands: Array, active: Array) -> None:
+        active = self._device.fetch(active)
+        self._body.move(self._device.fetch(commands), active[active != NOBODY])
+        self._report()
+
+    def _report(self) -> None:
+        self.poses, self.sensed = self._device.put(self._body.poses), self._device.put(self._body.sensed)
 
 
 @helper

@@ -1,20 +1,31 @@
-"""The navigation task as a training environment: rewards, endings and new episodes."""
+"""The navigation task as a training environment: rewards, endings and new episodes.
 
+With the reduced-order model on a GPU, a step copies nothing to or from the host.
+"""
+
+import math
 from typing import Any
 
 import numpy as np
 import torch
 from tensordict import TensorDict
 
+from romnav.core.cuda import array_of, tensor_of
+from romnav.core.device import NOBODY, Array
+from romnav.core.jit import kernel
+from romnav.learn.curves import Among
 from romnav.navigation.actor import BEARINGS
-from romnav.navigation.rewards import reward_terms
+from romnav.navigation.rewards import TERMS, add_terms
 from romnav.navigation.sampler import Sampler
 from romnav.navigation.settings import TaskSettings
-from romnav.navigation.task import ACTION_SCALE, ARRIVED, MAP_FACTS, Navigation
+from romnav.navigation.task import ACTION_SCALE, ARRIVED, MAP_FACTS, PRIVILEGED_SIZE, Navigation, goal_distance
 from romnav.observe.state import PERIOD
+from romnav.world.graph import separation
 from romnav.world.scene import LEVEL
 
 WAY_FOCUS = 40.0  # 1/rad²: spreads the route's direction over the nearest few of the compass's
+ENDING = np.dtype([(name, "?") for name in ("arrived", "fallen", "timed_out", "cross_level")])
+LEDGER = np.dtype([("cost_to_go", "f4"), ("cross_level", "?")], align=True)  # before a step
 
 
 class NavigationEnv:
@@ -23,64 +34,104 @@ class NavigationEnv:
     hold = 1  # periods for which each action is held; two give twice the routes for one look at the world
 
     def __init__(self, task: Navigation, settings: TaskSettings, rng: np.random.Generator) -> None:
-        self.task, self._weights = task, settings.rewards.model_dump()
-        self._all, self._last_step = np.arange(len(task.poses)), round(settings.episode_seconds / PERIOD)
-        self._sampler = Sampler(task.atlas, len(self._all), settings.sampling, rng)
-        self._cross_level = np.zeros(len(self._all), bool)
-        self._facts = np.zeros(len(self._all), MAP_FACTS)
-        self._restart(self._all)
-        self._observe()
+        device, count, weights = task.device, len(task.everyone), settings.rewards.model_dump()
+        self.task, self._last_step = task, round(settings.episode_seconds / PERIOD)
+        self._names = [f"reward/{name}" for name in weights]
+        self._weights = torch.tensor(list(weights.values()), device=device.torch_device)
+        self._bearings = BEARINGS.to(device.torch_device)
+        self._sampler = Sampler(task.atlas, count, settings.sampling, rng, device)
+        self._facts, self._ledgers = device.zeros(count, MAP_FACTS), device.zeros(count, LEDGER)
+        self._restart(task.everyone)
 
     def get_observations(self) -> TensorDict:
         return self._observations
 
     def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
-        task, moving = self.task, np.ones(len(self._all), bool)
-        log = {f"reward/{name}": np.zeros(len(moving)) for name in self._weights}
+        task, device, count = self.task, self.task.device, len(actions)
+        terms, endings = device.zeros(count, TERMS), device.zeros(count, ENDING)
+        moving, ended = device.empty(count, np.int64), device.empty(count, np.int64)
+        tensor_of(moving).copy_(tensor_of(task.everyone))
         for _ in range(self.hold):
-            earlier_commands, before = task.commands, self._facts
-            task.advance(actions.numpy(), np.flatnonzero(moving))
-            fallen = task.poses["fallen"].copy()
-            arrived = (task.goal_distance() < ARRIVED) & ~fallen
-            self._facts, change = task.map_facts(), task.commands - earlier_commands
-            for name, term in reward_terms(before, self._facts, task.poses, change, arrived, task.retracing).items():
-                log[f"reward/{name}"] += self._weights[name] * term * moving
-            moving = ~arrived & ~fallen
-        timed_out = (task.steps >= self._last_step) & moving
-        rewards = np.sum(list(log.values()), axis=0, dtype=np.float32)
+            task.advance(array_of(actions, device), moving)
+            state = task.consult_map(self._facts, moving), task.body.poses, task.journeys
+            device.run(_judge, count, terms, endings, moving, self._ledgers, *state)
+        device.run(_end, count, ended, endings, task.journeys, self._last_step)
+        self._restart(ended)
 
-        ended = arrived | fallen | timed_out
-        log |= {
-            "success/all": arrived[ended],
-            "success/same_level": arrived[ended & ~self._cross_level],
-            "success/cross_level": arrived[ended & self._cross_level],
-            "falls": fallen[ended],
+        weighted, (arrived, fallen, timed_out, cross_level) = tensor_of(terms) * self._weights, tensor_of(endings).T
+        done = arrived | fallen | timed_out
+        log = {name: Among(term) for name, term in zip(self._names, weighted.T, strict=True)} | {
+            "success/all": Among(arrived, done),
+            "success/same_level": Among(arrived, done & ~cross_level),
+            "success/cross_level": Among(arrived, done & cross_level),
+            "falls": Among(fallen, done),
         }
-        self._restart(np.flatnonzero(ended))
-        self._observe()
-        extras = {"time_outs": torch.from_numpy(timed_out), "log": log}
-        return self._observations, torch.from_numpy(rewards), torch.from_numpy(ended), extras
+        return self._observations, weighted.sum(dim=1), done, {"time_outs": timed_out, "log": log}
 
-    def _restart(self, which: np.ndarray) -> None:
-        task, unplaced = self.task, which
+    def _restart(self, which: Array) -> None:
+        """Then observe all robots."""
+        task, device, unplaced, count = self.task, self.task.device, which, len(self.task.everyone)
         while len(unplaced):
             unplaced = task.begin(unplaced, self._sampler.draw(unplaced))
-        self._cross_level[which] = np.abs(task.goals[which, 2] - task.poses["feet"][which, 2]) > LEVEL
-        self._facts[which] = task.map_facts(which)
+        privileged, expert = device.empty((count, PRIVILEGED_SIZE), np.float32), device.empty((count, 3), np.float32)
+        bearings = device.empty((count, 1), np.float32)
+        state = task.consult_map(self._facts, which), task.body.poses, task.journeys
+        device.run(_brief, count, privileged, expert, bearings, self._ledgers, *state)
+        way = (WAY_FOCUS * (self._bearings - tensor_of(bearings)).cos()).softmax(dim=1)
+        lessons = {"privileged": tensor_of(privileged), "expert": tensor_of(expert), "way": way}
+        self._observations = task.observe(task.everyone).update(lessons)
 
-    def _observe(self) -> None:
-        facts = self._facts
-        self._observations = self.task.observe(self._all)
-        cost = facts["cost_to_go"].clip(max=100)
-        detour = cost - np.linalg.norm(self.task.goals - self.task.poses["feet"], axis=1)
-        privileged = [
-            cost / 15 - 1,
-            np.log1p(cost) - 2,
-            detour / 10,
-            facts["look_ahead"],
-            np.tanh(2 * facts["clearance"]),
-        ]
-        self._observations["privileged"] = torch.from_numpy(np.float32(np.column_stack(privileged)))
-        self._observations["expert"] = torch.from_numpy(facts["expert"] / ACTION_SCALE)
-        bearing = torch.from_numpy(np.arctan2(facts["look_ahead"][:, 1:], facts["look_ahead"][:, :1]))
-        self._observations["way"] = (WAY_FOCUS * (BEARINGS - bearing).cos()).softmax(dim=1)
+
+@kernel
+def _judge(
+    first: int,
+    last: int,
+    terms: np.ndarray,
+    endings: np.ndarray,
+    moving: np.ndarray,
+    ledgers: np.ndarray,
+    facts: np.ndarray,
+    poses: np.ndarray,
+    journeys: np.ndarray,
+) -> None:
+    for i in range(first, last):
+        if moving[i] != NOBODY:
+            ending, ledger, pose = endings[i], ledgers[i], poses[i]
+            ending.arrived = goal_distance(pose, journeys[i]) < ARRIVED and not pose.fallen
+            ending.fallen, ending.cross_level = pose.fallen, ledger.cross_level
+            add_terms(terms[i], ledger.cost_to_go, facts[i], pose, journeys[i], ending.arrived)
+            ledger.cost_to_go = facts[i].cost_to_go
+            moving[i] = NOBODY if ending.arrived or ending.fallen else i
+
+
+@kernel
+def _end(first: int, last: int, ended: np.ndarray, endings: np.ndarray, journeys: np.ndarray, last_step: int) -> None:
+    for i in range(first, last):
+        over = endings[i].arrived or endings[i].fallen
+        endings[i].timed_out = journeys[i].steps >= last_step and not over
+        ended[i] = i if over or endings[i].timed_out else NOBODY
+
+
+@kernel
+def _brief(
+    first: int,
+    last: int,
+    privileged: np.ndarray,
+    expert: np.ndarray,
+    bearings: np.ndarray,
+    ledgers: np.ndarray,
+    facts: np.ndarray,
+    poses: np.ndarray,
+    journeys: np.ndarray,
+) -> None:
+    """Tell the critic and the losses what the map says, and open the ledgers of new episodes."""
+    for i in range(first, last):
+        fact, feet, goal, known = facts[i], poses[i].feet, journeys[i].goal, privileged[i]
+        if journeys[i].steps == 0:
+            ledgers[i].cost_to_go, ledgers[i].cross_level = fact.cost_to_go, abs(goal[2] - feet[2]) > LEVEL
+        cost = min(fact.cost_to_go, 100.0)
+        known[0], known[1], known[2] = cost / 15 - 1, math.log1p(cost) - 2, (cost - separation(goal, feet)) / 10
+        known[3], known[4], known[5] = fact.look_ahead[0], fact.look_ahead[1], math.tanh(2 * fact.clearance)
+        bearings[i, 0] = math.atan2(fact.look_ahead[1], fact.look_ahead[0])
+        for axis in range(3):
+            expert[i, axis] = fact.expert[axis] / ACTION_SCALE[axis]

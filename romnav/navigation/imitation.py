@@ -12,7 +12,7 @@ from romnav.navigation.policy import Policy
 
 
 def _expert(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
-    return observations["expert"], torch.tensor(FIRST_STD)
+    return observations["expert"], torch.full_like(observations["expert"], FIRST_STD)
 
 
 class ImitatingPPO(GuidedPPO):

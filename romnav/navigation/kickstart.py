@@ -6,13 +6,15 @@ import numpy as np
 import torch
 from tensordict import TensorDict
 
-from romnav.core.seeds import generator
+from romnav.core.cuda import device_named
+from romnav.learn import team
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.guided import GuidedPPO
 from romnav.learn.loop import ppo_arguments, train
 from romnav.locomotion.gaits import GaitLibrary
 from romnav.locomotion.walker import Walker
+from romnav.navigation.body import Hosted
 from romnav.navigation.env import NavigationEnv
 from romnav.navigation.humanoid import Humanoid
 from romnav.navigation.policy import Policy
@@ -38,11 +40,11 @@ def train_on_g1(
     log: Log,
 ) -> list[Row]:
     """Train `policy` in place. A frozen copy of it is the teacher."""
-    torch.manual_seed(settings.seed)
-    rng, robots = generator(settings.seed, "kickstart"), settings.ppo.robots
-    body = Humanoid(atlas, robots, rng, walker, settings.physics, library)
-    env = NavigationEnv(Navigation(atlas, body, policy.encoders, rng), task, rng)
-    policy.actor.forget(robots)
+    rng, robots = team.seeded(settings.seed, "kickstart"), settings.ppo.robots // team.size()
+    device = device_named(settings.ppo.device)
+    policy.to(device.torch_device).actor.forget(robots)
+    body = Hosted(Humanoid(atlas, robots, rng, walker, settings.physics, library), device)
+    env = NavigationEnv(Navigation(atlas, body, policy.encoders, rng, device=device), task, rng)
     teacher = copy.deepcopy(policy.actor)
 
     def advise(observations: TensorDict) -> tuple[torch.Tensor, torch.Tensor]:
@@ -55,4 +57,6 @@ def train_on_g1(
         ppo.weights["guide_kl"] = kl_weight(done, settings)
         ppo.learning_rate = settings.ppo.learning_rate * float(np.interp(done, [0.6, 1], [1, 0.1]))
 
-    return train(ppo, env, settings.ppo, schedule, checkpoint, log)
+    curves = train(ppo, env, settings.ppo, schedule, checkpoint, log)
+    policy.cpu()
+    return curves

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from romnav.core.device import CPU, NOBODY, Array, Device
 from romnav.core.frames import turn
 from romnav.core.jit import helper, kernel
-from romnav.core.seeds import streams, uniform
+from romnav.core.seeds import normal, streams, uniform
 from romnav.navigation.body import POSE, record_motion
 from romnav.observe.state import PERIOD
 from romnav.robot import g1
@@ -21,29 +22,24 @@ BOB = (-0.08, 0.01)  # m
 VELOCITY_NOISE = 0.15  # m/s and rad/s
 STRAYING = 0.25  # m/s and rad/s of random error in what is followed, per second of lag
 LAG_SHARES = np.array([1.0, 1.0, 0.4])  # by axis: a G1 takes up a turn sooner than a speed
+FOLLOWING = np.dtype([("lag", "f8"), ("command", "f8", 3)], align=True)
 
 
 class Rom:
-    def __init__(self, atlas: Atlas, count: int, rng: np.random.Generator, lag: float = 0.0) -> None:
+    def __init__(
+        self, atlas: Atlas, count: int, rng: np.random.Generator, lag: float = 0.0, device: Device = CPU
+    ) -> None:
         """With a `lag` (s), each episode follows its commands late by up to that, and strays, as a G1 does."""
-        self.poses = self.sensed = np.zeros(count, POSE)
-        self._rng, self._longest_lag = rng, lag
-        self._lags, self._followed = np.zeros((count, 1)), np.zeros((count, 3))
-        self._graphs, self._streams = atlas.graphs, streams(rng, count)
+        self.poses = self.sensed = device.zeros(count, POSE)
+        self._device, self._longest_lag, (_, graphs) = device, float(lag), atlas.on(device)
+        self._state = self.poses, device.zeros(count, FOLLOWING), device.put(streams(rng, count)), graphs
 
-    def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
-        poses, graphs = self.poses, self._graphs
-        poses["scene"][which], poses["node"][which] = episodes["scene"], episodes["start"]
-        poses["feet"][which] = graphs.nodes["position"][graphs.first_node[episodes["scene"]] + episodes["start"]]
-        poses["yaw"][which] = episodes["yaw"]
-        self._lags[which], self._followed[which] = self._longest_lag * self._rng.random((len(which), 1)), 0
-        _move(poses, self._followed, which, graphs, self._streams)
-        return which[:0]
+    def place(self, which: Array, episodes: Array) -> Array:
+        self._device.run(_place, len(which), which, episodes, self._longest_lag, *self._state)
+        return self._device.empty(0, np.int64)
 
-    def move(self, commands: np.ndarray, active: np.ndarray) -> None:
-        wanted = commands + STRAYING * self._lags * self._rng.standard_normal(commands.shape)
-        self._followed += PERIOD / (PERIOD + LAG_SHARES * self._lags) * (wanted - self._followed)
-        _move(self.poses, self._followed, active, self._graphs, self._streams)
+    def move(self, commands: Array, active: Array) -> None:
+        self._device.run(_move, len(active), active, commands, *self._state)
 
 
 @helper
@@ -65,10 +61,8 @@ def _mount_sensors(pose: Any, stream: np.ndarray) -> None:
     pose.torso_position[0], pose.torso_position[1] = pose.feet[0], pose.feet[1]
     pose.torso_position[2] = pose.feet[2] + g1.PELVIS_HEIGHT + g1.TORSO_OFFSET[2] + uniform(stream, BOB[0], BOB[1])
     cos, sin = math.cos(pose.yaw / 2), math.sin(pose.yaw / 2)
-    roll, pitch = (
-        uniform(stream, ROLL[0], ROLL[1]) / 2,
-        uniform(stream, PITCH[0], PITCH[1]) / 2,
-    )  # half angles, and small
+    roll = uniform(stream, ROLL[0], ROLL[1]) / 2  # half angles, and small
+    pitch = uniform(stream, PITCH[0], PITCH[1]) / 2
     level = math.sqrt(1 - roll**2 - pitch**2)
     quat = pose.torso_quat
     quat[0], quat[1], quat[2], quat[3] = (cos * level, cos * roll - sin * pitch, cos * pitch + sin * roll, sin * level)
@@ -77,7 +71,47 @@ def _mount_sensors(pose: Any, stream: np.ndarray) -> None:
 
 
 @kernel
-def _move(poses: np.ndarray, commands: np.ndarray, active: np.ndarray, graphs: Graphs, random: np.ndarray) -> None:
-    for i in active:
-        integrate(poses[i], commands[i], graphs.nodes[graphs.first_node[poses[i].scene] :])
-        _mount_sensors(poses[i], random[i])
+def _place(
+    first: int,
+    last: int,
+    which: np.ndarray,
+    episodes: np.ndarray,
+    longest_lag: float,
+    poses: np.ndarray,
+    following: np.ndarray,
+    random: np.ndarray,
+    graphs: Graphs,
+) -> None:
+    for row in range(first, last):
+        i = which[row]
+        if i != NOBODY:
+            pose, episode = poses[i], episodes[row]
+            nodes = graphs.nodes[graphs.first_node[episode.scene] :]
+            pose.scene, pose.node, pose.yaw = episode.scene, episode.start, episode.yaw
+            following[i].lag = uniform(random[i], 0.0, longest_lag)
+            for axis in range(3):
+                pose.feet[axis], following[i].command[axis] = nodes[episode.start].position[axis], 0.0
+            integrate(pose, following[i].command, nodes)
+            _mount_sensors(pose, random[i])
+
+
+@kernel
+def _move(
+    first: int,
+    last: int,
+    active: np.ndarray,
+    commands: np.ndarray,
+    poses: np.ndarray,
+    following: np.ndarray,
+    random: np.ndarray,
+    graphs: Graphs,
+) -> None:
+    for row in range(first, last):
+        i = active[row]
+        if i != NOBODY:
+            lag, followed = following[i].lag, following[i].command
+            for axis in range(3):
+                wanted = commands[i, axis] + STRAYING * lag * normal(random[i])
+                followed[axis] += PERIOD / (PERIOD + LAG_SHARES[axis] * lag) * (wanted - followed[axis])
+            integrate(poses[i], followed, graphs.nodes[graphs.first_node[poses[i].scene] :])
+            _mount_sensors(poses[i], random[i])

@@ -4,8 +4,9 @@ import numpy as np
 
 from romnav.core.frames import rotation_about_z
 from romnav.core.jit import in_parallel
+from romnav.core.seeds import below, streams
 from romnav.navigation.body import Body
-from romnav.navigation.task import DROPOUT
+from romnav.navigation.eyes import DROPOUT
 from romnav.safety.impasse import Impasse
 from romnav.safety.shield import Gait, SafetyFilter
 from romnav.sensors.rays import points_of
@@ -26,12 +27,12 @@ class Shielded:
         self._sensors = list(build_rig(RIG).values())
         self._filters = [SafetyFilter(gait) for _ in self.poses]
         self._impasses = [Impasse(shield) for shield in self._filters]
-        self._rngs = rng.spawn(len(self.poses))
+        self._random = streams(rng, len(self.poses))
         self._masks = np.zeros(len(self.poses), np.int64)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         for robot in which:
-            self._filters[robot], self._masks[robot] = SafetyFilter(self._gait), self._rngs[robot].integers(MASKS)
+            self._filters[robot], self._masks[robot] = SafetyFilter(self._gait), below(self._random[robot], MASKS)
             self._impasses[robot] = Impasse(self._filters[robot])
         return self._body.place(which, episodes)
 
@@ -54,7 +55,7 @@ class Shielded:
         error = rotation_about_z(sensed["yaw"] - pose["yaw"][0])
         for sensor in self._sensors:
             seen = sensor.capture(self._atlas.solids, pose["scene"], pose["torso_position"], pose["torso_quat"])
-            ranges = sensor.spoil(seen.ranges, self._masks[robot, None], np.array([DROPOUT]), self._rngs[robot])
+            ranges = sensor.spoil(seen.ranges, self._masks[robot, None], np.array([DROPOUT]), self._random[robot, None])
             origins.append(sensed["feet"] + error @ (seen.positions[0] - pose["feet"][0]))
             clouds.append(points_of(ranges[0], sensor.rays, origins[-1], error @ seen.rotations[0]))
         return np.concatenate(clouds), origins[0]

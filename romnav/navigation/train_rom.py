@@ -1,9 +1,9 @@
 """Train a policy on the reduced-order model, from a warm start on the expert if asked."""
 
 import numpy as np
-import torch
 
-from romnav.core.seeds import generator
+from romnav.core.cuda import device_named
+from romnav.learn import team
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import ppo_arguments, train
@@ -28,14 +28,14 @@ def train_rom(
     checkpoint: Checkpoint,
     log: Log,
 ) -> tuple[Policy, list[Row]]:
-    torch.manual_seed(settings.seed)
-    rng, robots = generator(settings.seed, "rom"), settings.ppo.robots
+    rng, robots = team.seeded(settings.seed, "rom"), settings.ppo.robots // team.size()
+    device = device_named(settings.ppo.device)
     if not settings.pretrained:
         encoders = encoders | {"lidar": Encoder(encoders["lidar"].sensor, encoders["lidar"].shape)}
     thaw, freeze = settings.unfrozen
-    unfreezes, body = thaw < freeze, Rom(atlas, robots, rng, settings.lag)
-    env = NavigationEnv(Navigation(atlas, body, encoders, rng, with_lidar_image=unfreezes), task, rng)
-    policy = Policy(encoders, settings.network)
+    unfreezes, policy = thaw < freeze, Policy(encoders, settings.network).to(device.torch_device)
+    body = Rom(atlas, robots, rng, settings.lag, device)
+    env = NavigationEnv(Navigation(atlas, body, encoders, rng, unfreezes, device), task, rng)
     policy.actor.forget(robots)
     ppo = (UnfreezingPPO if unfreezes else ImitatingPPO)(policy, **ppo_arguments(env, settings.ppo))
 
@@ -54,4 +54,5 @@ def train_rom(
             ppo.weights = {"surrogate": 1.0} | (lessons if settings.warm_start else {})
             ppo.learning_rate = PPO_RATE * settings.ppo.learning_rate * fading
 
-    return policy, train(ppo, env, settings.ppo, schedule, checkpoint, log)
+    curves = train(ppo, env, settings.ppo, schedule, checkpoint, log)
+    return policy.cpu(), curves

@@ -20,7 +20,8 @@ STATE = np.dtype(
         ("command", "f4", 3),
         ("familiarity", "f4", len(PROBES)),
         ("flights", "f4", (SECTORS, 2)),
-    ]
+    ],
+    align=True,
 )
 
 

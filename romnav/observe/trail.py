@@ -15,7 +15,7 @@ PLACES, STEPS_APART = 96, 5  # one a second
 TOO_RECENT = 3  # places; these lie behind any robot
 SAME_LEVEL = 1.0  # m
 ON_A_FLIGHT = (0.15, 0.75)  # m above or below the robot: such a place lay on stairs that lead from this level
-TRAIL = np.dtype([("x", "f4", PLACES), ("y", "f4", PLACES), ("z", "f4", PLACES), ("pose", "f8", 3), ("steps", "i8")])
+TRAIL = np.dtype([*((axis, "f4", PLACES) for axis in "xyz"), ("pose", "f8", 3), ("steps", "i8")], align=True)
 
 SECTORS = 16  # around the robot: from behind, anticlockwise
 RINGS = ((1.5, 1.2), (3.5, 1.9), (7.0, 3.2))  # m: how far off familiarity is felt, and within what reach
@@ -24,6 +24,11 @@ PROBES = np.array(  # ahead, left and reach: underfoot, and then sector by secto
     [(0, 0, 1.5)] + [(far * math.cos(way), far * math.sin(way), reach) for way in _BEARINGS for far, reach in RINGS],
     np.float32,
 )
+
+
+@helper
+def clear_trail(trail: Any) -> None:
+    trail.pose[0] = trail.pose[1] = trail.pose[2] = trail.steps = 0
 
 
 @helper
@@ -57,7 +62,8 @@ def familiarity(trail: Any, height: float, probe: int) -> float:
 @helper
 def recall_flights(flights: np.ndarray, trail: Any, height: float) -> None:
     """Fill [SECTORS, 2] with the nearness of flights that the robot has walked: those that lead down, and up."""
-    flights[:] = 0
+    for sector in range(SECTORS):
+        flights[sector, 0] = flights[sector, 1] = 0
     for place in range(min((trail.steps - 1) // STEPS_APART + 1, PLACES)):
         climb = trail.z[place] - height
         if ON_A_FLIGHT[0] < abs(climb) < ON_A_FLIGHT[1]:

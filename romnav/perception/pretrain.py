@@ -9,9 +9,11 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
+from romnav.core.cuda import device_named
 from romnav.core.finite import require_finite
 from romnav.core.progress import progress
-from romnav.core.seeds import generator
+from romnav.core.seeds import generator, streams
+from romnav.learn import team
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Row
 from romnav.learn.optimiser import Muon
@@ -47,20 +49,25 @@ class Pretraining:
     def fit(self, shards: Sequence[Path], checkpoint: Checkpoint) -> list[Row]:
         """Return the learning curves, with a point for each shard visited."""
         settings, networks = self.settings, nn.ModuleList([self.encoder, self.decoder])
+        networks.to(device := device_named(settings.device).torch_device)
         optimiser = Muon(networks, settings.learning_rate)
         curves: list[Row] = []
         if saved := checkpoint.load():
             networks.load_state_dict(saved["networks"])
             optimiser.load_state_dict(saved["optimiser"])
             curves = saved["curves"]
+        team.draw_apart()
         visits = settings.epochs * len(shards)
         for visit in progress(range(len(curves), visits), "encoder", visits, len(curves)):
             optimiser.set_rate(settings.learning_rate * min(1.0, 1.5 * (1 - visit / visits)))
             history = []
-            for batch in self._batches(shards[visit % len(shards)], generator(settings.seed, "encoder", visit)):
-                losses = self._losses(batch)
+            for batch in self._batches(
+                shards[visit % len(shards)], generator(settings.seed, "encoder", visit), team.rank(), team.size()
+            ):
+                losses = self._losses(Batch(*(part.to(device) for part in batch)))
                 optimiser.zero_grad()
                 torch.stack(list(losses.values())).sum().backward()
+                team.average_gradients(networks.parameters())
                 optimiser.step()
                 history.append({f"loss/{name}": loss.item() for name, loss in losses.items()})
                 require_finite(history[-1], "term")
@@ -69,6 +76,7 @@ class Pretraining:
             checkpoint.save_if_due(
                 lambda: {"networks": networks.state_dict(), "optimiser": optimiser.state_dict(), "curves": curves}
             )
+        networks.cpu()
         return curves
 
     @torch.no_grad()
@@ -130,20 +138,22 @@ class Pretraining:
             "range": 3 * ((decoded.log_range - batch.ranges.log1p()).abs() * weight).mean(),
             "xyz": ((decoded.xyz - batch.xyz.abs().log1p().copysign(batch.xyz)).abs() * weight).mean(),
             "valid": F.binary_cross_entropy_with_logits(decoded.valid, valid),
-            "class": (surprise * _CLASS_WEIGHTS[classes] * weight).mean(),
-            "ways": (decoded.ways - batch.ways).square().mean(dim=(0, 1)) @ _WAY_WEIGHTS,
+            "class": (surprise * _CLASS_WEIGHTS.to(classes.device)[classes] * weight).mean(),
+            "ways": (decoded.ways - batch.ways).square().mean(dim=(0, 1)) @ _WAY_WEIGHTS.to(mean.device),
             "kl": self.settings.kl_weight * (0.5 * (mean**2 + (2 * log_std).exp() - 1) - log_std).mean(),
         }
 
-    def _batches(self, shard: Path, rng: np.random.Generator) -> Iterator[Batch]:
+    def _batches(self, shard: Path, rng: np.random.Generator, part: int = 0, parts: int = 1) -> Iterator[Batch]:
+        """One of `parts` even shares of each batch."""
         images, size = read_shard(shard), self.settings.batch
-        order = rng.permutation(len(images["range"]))
-        for start in range(0, len(order), size):
-            chosen = order[start : start + size]
+        count = len(images["range"])
+        order, masks, random = rng.permutation(count), rng.integers(MASKS, size=count), streams(rng, count)
+        dropout = self.settings.max_dropout * rng.random(count) ** 4  # mostly light, as on the robot
+        for start in range(0, count - parts + 1, size):
+            chosen = order[start : start + size][part::parts]
             exact = images["range"][chosen]
-            dropout = self.settings.max_dropout * rng.random(len(chosen)) ** 4  # mostly light, as on the robot
-            spoilt = self.sensor.spoil(exact, rng.integers(MASKS, size=len(chosen)), dropout, rng)
-            features = torch.from_numpy(image_features(spoilt, self.sensor.rays, images["up"][chosen]))
+            spoilt = self.sensor.spoil(exact, masks[chosen], dropout[chosen], random[chosen])
+            features = torch.from_numpy(image_features(spoilt, self.sensor.ray_parts, images["up"][chosen]))
             ranges = self._by_sector(exact)
             classes, ways = self._by_sector(images["class"][chosen]).long(), torch.from_numpy(images["ways"][chosen])
             yield Batch(features, ranges, ranges * self._rays, classes, ways)

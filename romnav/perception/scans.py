@@ -44,8 +44,8 @@ def scan(
         along_x, along_y, _ = (capture.rotations @ flattest.T).swapaxes(0, 1)
         images[name] = {
             "range": np.round(capture.ranges * _UNITS_PER_METRE).astype(np.uint16),
-            "class": _classes(atlas.solids.shapes, sensor.rays, *capture),
-            "up": capture.rotations[:, 2].astype(np.float32),
+            "class": _classes(atlas.solids.shapes, sensor.rays, *capture[:4]),
+            "up": capture.up,
             "ways": ways_from(atlas, scenes, chosen, np.arctan2(along_y, along_x)),
         }
     return images

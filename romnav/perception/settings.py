@@ -1,8 +1,9 @@
 """Settings of the scans and the encoders."""
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from romnav.core.config import Settings, Share
+from romnav.learn.settings import Learner
 
 
 class ScanSettings(Settings):
@@ -18,7 +19,7 @@ class EncoderShape(Settings):
     width: int = Field(ge=2)
 
 
-class EncoderSettings(Settings):
+class EncoderSettings(Learner):
     seed: NonNegativeInt
     epochs: PositiveInt
     batch: PositiveInt
@@ -27,3 +28,9 @@ class EncoderSettings(Settings):
     max_dropout: Share
     lidar: EncoderShape
     depth: EncoderShape
+
+    @model_validator(mode="after")
+    def _shares_are_whole(self) -> "EncoderSettings":
+        if self.batch % self.workers:
+            raise ValueError(f"batch ({self.batch}) must be a multiple of workers ({self.workers})")
+        return self

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -43,10 +42,6 @@ class Encoder(nn.Module):
         """The latent's mean, [N, tokens, latent]."""
         with quick_products(self):
             return self.mean(self(features)).float()
-
-    @torch.no_grad()
-    def encode(self, features: np.ndarray) -> torch.Tensor:
-        return self.latent(torch.from_numpy(features))
 
 
 class Decoded(NamedTuple):

@@ -11,7 +11,7 @@ from romnav.core.seeds import generator
 from romnav.observe import survey
 from romnav.report.scenery import Camera, View
 from romnav.semantic.student import Student
-from romnav.semantic.vision import Hourglass, as_planes
+from romnav.semantic.vision import Hourglass
 from romnav.sensors.looks import random_looks, smooth_noise
 from romnav.sensors.shading import shade
 from romnav.world.elevation_map import CELL, elevation_map, true_heights
@@ -75,7 +75,11 @@ def draw_attention(path: Path, student: Student, glimpses: list[tuple[np.ndarray
     spotter, figure = student.spotter, Figure(figsize=(3.2 * len(glimpses), 10.5), layout="constrained")
     grid = figure.subplots(4, len(glimpses), squeeze=False, height_ratios=(1, 1, 1.9, 1.9))
     for (colours, recalled), column in zip(glimpses, grid.T, strict=True):
-        planes, features, memory = as_planes(colours[None]), student.features(colours[None]), as_planes(recalled[None])
+        planes, features, memory = (
+            student.planes(colours[None]),
+            student.features(colours[None]),
+            student.planes(recalled[None]),
+        )
         hazards = grad_cam(spotter.hourglass, lambda: spotter(planes, features).sigmoid().sum())  # noqa: B023
         footing = grad_cam(student.surveyor.hourglass, lambda: (-student.surveyor(memory).gaps).sigmoid().sum())  # noqa: B023
         heights = np.ma.masked_where(recalled[..., 0] == 0, recalled[..., 1])[::-1, ::-1]

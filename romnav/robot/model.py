@@ -17,7 +17,7 @@ _GEOM_TYPES = {
     Kind.CAPSULE: mujoco.mjtGeom.mjGEOM_CAPSULE,
 }
 _WORLD_BIT, _LEFT_LEG_BIT = 1, 2
-_CONTACT_TIME = 0.01  # s. With MuJoCo's 0.02, a toe sinks by its own radius and wedges between two boxes.
+CONTACT_TIME = 0.01  # s. With MuJoCo's 0.02, a toe sinks by its own radius and wedges between two boxes.
 _FOOT_RADIUS = 0.018
 _FOOT_AXIS = _FOOT_RADIUS - g1.SOLE_DEPTH
 
@@ -54,7 +54,7 @@ def robot_spec(joints: int, timestep: float) -> mujoco.MjSpec:
     spec = mujoco.MjSpec.from_string(ElementTree.tostring(urdf, encoding="unicode"))
     spec.option.timestep = timestep
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-    spec.option.iterations, spec.option.ls_iterations = 4, 8
+    spec.option.iterations, spec.option.ls_iterations = 20, 20  # most steps need 3; cut short, a slipping foot kicks
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_ISLAND  # one robot is one island
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET  # it would hide a NaN
     spec.memory = 2**21
@@ -115,7 +115,7 @@ def _add_colliders(spec: mujoco.MjSpec) -> None:
                 density=0,
                 contype=_LEFT_LEG_BIT * (lower_leg and side == "left"),
                 conaffinity=_WORLD_BIT | _LEFT_LEG_BIT * (lower_leg and side == "right"),
-                solref=(_CONTACT_TIME, 1),
+                solref=(CONTACT_TIME, 1),
                 priority=1,  # a contact takes the robot's friction, so that it can vary by robot
             )
 

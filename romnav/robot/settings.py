@@ -1,4 +1,4 @@
-"""Which model of the G1 is simulated."""
+"""Which model of the G1 is simulated, and by which engine."""
 
 from typing import Literal
 
@@ -7,8 +7,11 @@ from pydantic import Field, field_validator
 from romnav.core.config import Settings
 from romnav.robot import g1
 
+Engine = Literal["mujoco", "isaaclab"]
+
 
 class PhysicsSettings(Settings):
+    engine: Engine = "mujoco"
     joints: Literal[12, 29]
     timestep: float = Field(gt=0, le=0.01)
 

@@ -10,7 +10,8 @@ import torch
 from tensordict import TensorDict
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from romnav.core.seeds import generator
+from romnav.core.cuda import device_named
+from romnav.learn import team
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
 from romnav.learn.loop import train
@@ -57,11 +58,11 @@ class TutoredLegs(SeeingLegs):
 
     def _spot(self, which: np.ndarray, frames: Frames, features: torch.Tensor) -> None:
         super()._spot(which, frames, features)
-        self.views.add(torch.from_numpy(frames.colours), features, torch.from_numpy(frames.hazards).half())
+        self.views.add(self._student.tensor(frames.colours), features, self._student.tensor(frames.hazards).half())
 
     def _estimate(self, which: np.ndarray, recalled: np.ndarray) -> None:
         super()._estimate(which, recalled)
-        self.recollections.add(torch.from_numpy(recalled).half(), torch.from_numpy(self.truths[which]).half())
+        self.recollections.add(*(self._student.tensor(part).half() for part in (recalled, self.truths[which])))
         self.estimates[which], guided = self.surveys[which], which[self.guided[which]]
         self.surveys[guided] = self.truths[guided]
 
@@ -77,7 +78,7 @@ class Dagger:
         assert isinstance(env.legs, TutoredLegs)
         self.actor, self.learning_rate = student.actor, settings.dagger.learning_rate
         self._student, self._teacher, self._env, self._legs, self._settings = student, teacher, env, env.legs, settings
-        self._advice = Replay(8 * settings.dagger.robots * settings.dagger.steps)
+        self._advice = Replay(8 * len(env.legs.robots) * settings.dagger.steps)
         sight = torch.nn.ModuleList(filter(None, [student.spotter, student.surveyor]))
         self._optimiser = Optimisers(
             Muon(sight, self.learning_rate, filters=True), Muon(self.actor, self.learning_rate)
@@ -86,9 +87,9 @@ class Dagger:
     def act(self, _: TensorDict) -> torch.Tensor:
         legs, everyone = self._legs, np.arange(len(self._legs.robots))
         advised = self._teacher(legs.view(everyone, self._env.commands, legs.truths))
-        seen = torch.from_numpy(legs.view(everyone, self._env.commands, legs.estimates))
-        self._advice.add(seen, torch.from_numpy(advised))
-        own = self.actor(TensorDict({"seen": seen}, [len(seen)]))
+        seen = self._student.tensor(legs.view(everyone, self._env.commands, legs.estimates))
+        self._advice.add(seen, self._student.tensor(advised))
+        own = self.actor(TensorDict({"seen": seen}, [len(seen)])).cpu()
         return torch.where(torch.from_numpy(legs.guided)[:, None], torch.from_numpy(advised), own)
 
     def update(self) -> dict[str, float]:
@@ -99,6 +100,7 @@ class Dagger:
             losses = self._losses()
             self._optimiser.zero_grad()
             torch.stack([*losses.values()]).sum().backward()
+            team.average_gradients(self._student.parameters())
             for network in self._student.children():
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             self._optimiser.step()
@@ -111,13 +113,14 @@ class Dagger:
         losses = {"actions": (self.actor.means(seen) - advised).square().mean()}
         if student.spotter and len(legs.views):
             colours, features, hazards = legs.views.sample(IMAGES)
-            losses["spotting"] = cross_entropy(student.spotter(as_planes(colours.numpy()), features), hazards.float())
+            losses["spotting"] = cross_entropy(student.spotter(as_planes(colours), features), hazards.float())
         if len(legs.recollections):
             recalled, truths = (part.float() for part in legs.recollections.sample(IMAGES))
-            estimate, gaps = student.surveyor(as_planes(recalled.numpy())), gaps_in(truths[:, HEIGHT])
-            losses["heights"] = (_MATTERS * ~gaps * ((estimate.tops - truths[:, HEIGHT]).abs() / 0.03).log1p()).mean()
-            losses["gaps"] = 3 * cross_entropy(estimate.gaps, gaps.float(), _MATTERS)
-            losses["hazards"] = 8 * cross_entropy(estimate.hazards, truths[:, HAZARD], _MATTERS)
+            estimate, gaps = student.surveyor(as_planes(recalled)), gaps_in(truths[:, HEIGHT])
+            matters = _MATTERS.to(truths.device)
+            losses["heights"] = (matters * ~gaps * ((estimate.tops - truths[:, HEIGHT]).abs() / 0.03).log1p()).mean()
+            losses["gaps"] = 3 * cross_entropy(estimate.gaps, gaps.float(), matters)
+            losses["hazards"] = 8 * cross_entropy(estimate.hazards, truths[:, HAZARD], matters)
         return losses
 
     def train_mode(self) -> None:
@@ -141,8 +144,8 @@ def distil(
     student: Student, teacher: Teacher, task: CorridorTask, settings: StudentTraining, checkpoint: Checkpoint, log: Log
 ) -> list[Row]:
     """Train `student` in place."""
-    torch.manual_seed(settings.seed)
-    rng, robots = generator(settings.seed, "student"), settings.dagger.robots
+    rng, robots = team.seeded(settings.seed, "student"), settings.dagger.robots // team.size()
+    networks = torch.nn.ModuleList([student, teacher]).to(device_named(settings.dagger.device).torch_device)
     env = CorridorEnv(task, robots, True, rng, partial(TutoredLegs, student), settings.perturbation)
     env.retry_chance = 0.0  # a robot that went back would have lost its memory
     dagger, legs = Dagger(student, teacher, env, settings), env.legs
@@ -155,5 +158,5 @@ def distil(
         )
 
     curves = train(dagger, env, settings.dagger, schedule, checkpoint, log)
-    student.eval()
+    networks.cpu().eval()
     return curves

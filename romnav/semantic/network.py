@@ -28,7 +28,7 @@ class MapAttention(nn.Module):
         self.query = nn.Linear(BODY, HEADS * FEATURES)  # with one query, it can stand for the keys' projection too
         self.output = nn.Linear(HEADS * FEATURES, outputs, bias=False)
         nn.init.zeros_(self.output.weight)
-        self._places = torch.tensor(4 * np.stack([PATCH_X, PATCH_Y], axis=1), dtype=torch.float32)
+        self._places = nn.Buffer(torch.tensor(4 * np.stack([PATCH_X, PATCH_Y], axis=1)).float(), persistent=False)
 
     def forward(self, points: torch.Tensor, body: torch.Tensor) -> torch.Tensor:
         # The batch comes last, so that the small sums over features and patches vectorise along it.

@@ -34,7 +34,11 @@ class Stepper(nn.Module):
 
     @torch.no_grad()
     def forward(self, seen: np.ndarray) -> np.ndarray:
-        return self.actor.means(torch.from_numpy(seen)).numpy()
+        return self.actor.means(self.tensor(seen)).cpu().numpy()
+
+    def tensor(self, array: np.ndarray) -> torch.Tensor:
+        """On the device of its networks."""
+        return torch.from_numpy(array).to(self.actor.centre.device)
 
     def legs(self, *arguments: Any) -> SurveyingLegs:
         """With the arguments of `SurveyingLegs`."""

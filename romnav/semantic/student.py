@@ -42,9 +42,13 @@ class Student(Stepper):
         self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
     def features(self, colours: np.ndarray) -> torch.Tensor:
+        planes = self.planes(colours)
         if not self.senses.backbone_blocks:
-            return torch.empty(len(colours), 0)
-        return load_backbone(self.senses.backbone, self.senses.backbone_blocks)(as_planes(colours))
+            return planes.new_empty(len(colours), 0)
+        return load_backbone(self.senses.backbone, self.senses.backbone_blocks, planes.device)(planes)
+
+    def planes(self, images: np.ndarray) -> torch.Tensor:
+        return as_planes(self.tensor(images))
 
     def save(self, path: Path) -> None:
         write_weights(path, "a student", self, **self.facts(), senses=self.senses.model_dump())
@@ -112,7 +116,7 @@ class SeeingLegs(SurveyingLegs):
 
     def _spot(self, which: np.ndarray, frames: Frames, features: torch.Tensor) -> None:
         assert self._student.spotter
-        self._hazards[which] = self._student.spotter(as_planes(frames.colours), features).sigmoid().numpy()
+        self._hazards[which] = self._student.spotter(self._student.planes(frames.colours), features).sigmoid().cpu()
 
     def _estimate(self, which: np.ndarray, recalled: np.ndarray) -> None:
-        self.surveys[which] = self._student.surveyor(as_planes(recalled)).survey().numpy()
+        self.surveys[which] = self._student.surveyor(self._student.planes(recalled)).survey().cpu()

@@ -3,10 +3,12 @@
 import numpy as np
 import torch
 
-from romnav.core.seeds import generator
+from romnav.core.cuda import device_named
+from romnav.learn import team
 from romnav.learn.aimed import AimedPPO
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Log, Row
+from romnav.learn.hosted import HostedEnvironment
 from romnav.learn.loop import ppo_arguments, train
 from romnav.learn.optimiser import Muon, Optimisers
 from romnav.locomotion.walker import Walker
@@ -33,13 +35,13 @@ def teach(
     teacher: Teacher, task: CorridorTask, settings: TeacherTraining, checkpoint: Checkpoint, log: Log
 ) -> list[Row]:
     """Train `teacher` in place."""
-    torch.manual_seed(settings.seed)
+    rng, robots = team.seeded(settings.seed, "teacher"), settings.ppo.robots // team.size()
     if settings.hazards:
         teacher.actor.add_semantics()
-    rng = generator(settings.seed, "teacher")
-    env = CorridorEnv(task, settings.ppo.robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
+    env = CorridorEnv(task, robots, settings.hazards, rng, teacher.legs, settings.perturbation[0])
     env.legs.map_error = MAP_ERROR
-    arguments = ppo_arguments(env, settings.ppo)
+    hosted = HostedEnvironment(env, device_named(settings.ppo.device).torch_device)
+    arguments = ppo_arguments(hosted, settings.ppo)
     ppo = AimedPPO(teacher.actor, teacher.critic, phases=STEP_TICKS, weights=task.aim, **arguments)
     ppo.optimizer = Optimisers(Muon(teacher.actor, settings.ppo.learning_rate), Muon(teacher.critic, CRITIC_RATE))
     ppo.knee = 10.0
@@ -48,6 +50,6 @@ def teach(
         env.perturbation = float(np.interp(done, [0, RAMP], settings.perturbation))
         ppo.desired_kl = float(np.interp(done, [0.4, 1], settings.step_kl))
 
-    curves = train(ppo, env, settings.ppo, schedule, checkpoint, log)
-    teacher.eval()
+    curves = train(ppo, hosted, settings.ppo, schedule, checkpoint, log)
+    teacher.cpu().eval()
     return curves

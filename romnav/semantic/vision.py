@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
 from romnav.core.errors import RomnavError
-from romnav.learn.precision import HAS_BFLOAT16
+from romnav.learn.precision import HAS_BFLOAT16, quick_products
 from romnav.observe.ground_memory import LAYERS
 from romnav.observe.survey import HEIGHT_LIMIT
 
@@ -21,13 +20,15 @@ _IMAGENET = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., No
 _LAYER_SCALES = torch.tensor([1.0, 4.0, 15.0, 1.0, 2.0, 1.0])[:, None, None]
 
 
-def as_planes(images: np.ndarray) -> torch.Tensor:
+def as_planes(images: torch.Tensor) -> torch.Tensor:
     """[N, rows, columns, channels] as torch wants it, without a copy."""
-    return torch.from_numpy(images).permute(0, 3, 1, 2)
+    return images.permute(0, 3, 1, 2)
 
 
 @cache
-def load_backbone(source: str, blocks: int) -> Callable[[torch.Tensor], torch.Tensor]:
+def load_backbone(
+    source: str, blocks: int, device: torch.device | str = "cpu"
+) -> Callable[[torch.Tensor], torch.Tensor]:
     """The first blocks of a frozen DINOv2-S, from the hub or a folder: uint8 images in, feature planes out."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from transformers import Dinov2Model, logging
@@ -40,10 +41,12 @@ def load_backbone(source: str, blocks: int) -> Callable[[torch.Tensor], torch.Te
         raise RomnavError(f"cannot load DINOv2 from {source!r}: {error}") from None
     if model.config.hidden_size != BACKBONE_FEATURES:
         raise RomnavError(f"{source!r} has {model.config.hidden_size} features, and DINOv2-S has {BACKBONE_FEATURES}")
+    torch.nn.Module.to(model, device)
+    mean, deviation = _IMAGENET.to(device)
 
     @torch.no_grad()
     def features(images: torch.Tensor) -> torch.Tensor:
-        tokens = model(((images / 255 - _IMAGENET[0]) / _IMAGENET[1]).to(PRECISION)).last_hidden_state[:, 1:]
+        tokens = model(((images / 255 - mean) / deviation).to(PRECISION)).last_hidden_state[:, 1:]
         return tokens.unflatten(1, (images.shape[2] // PATCH, -1)).permute(0, 3, 1, 2)
 
     return features
@@ -72,7 +75,7 @@ class Hourglass(nn.Module):
         self.head = nn.Conv2d(WIDTH, 4 * outputs, 3, padding=1)
 
     def forward(self, planes: torch.Tensor, context: torch.Tensor | None = None) -> torch.Tensor:
-        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+        with quick_products(self, also_in_evaluation=True):
             fine = self.stem(planes).relu_()
             fine = fine + self.fine[0](fine).relu_()
             coarse = self.down(fine)
@@ -113,10 +116,10 @@ class Surveyor(nn.Module):
         seen = 1.0 * (sureness > 0)
         share, sureness_around, height_around = _around(torch.cat([seen, sureness, heights], dim=1)).split(1, dim=1)
         relief = (25 * (heights - height_around / (share + 1e-3))).tanh() * seen
-        last_seen = (seen * torch.arange(recalled.shape[2])[:, None]).cummax(dim=2).values.long()
+        last_seen = (seen * torch.arange(seen.shape[2], device=seen.device)[:, None]).cummax(dim=2).values.long()
         heights = heights.gather(2, last_seen)  # unseen ground goes on as it was last seen, as above a flight
         planes = torch.cat([sureness, heights, recalled[:, 2:]], dim=1)
-        planes = torch.cat([planes * _LAYER_SCALES, relief, 5 * (sureness - sureness_around)], dim=1)
+        planes = torch.cat([planes * _LAYER_SCALES.to(planes.device), relief, 5 * (sureness - sureness_around)], dim=1)
         kept, added, gaps, hazards = self.hourglass(planes.contiguous(memory_format=torch.channels_last)).unbind(1)
         tops = (kept + 1).sigmoid() * heights[:, 0] + 0.03 * added.clamp(-5, 5).sinh()
         return Estimate(tops + (tops.clamp(-HEIGHT_LIMIT, HEIGHT_LIMIT) - tops).detach(), gaps - 1, hazards - 3)

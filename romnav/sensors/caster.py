@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from romnav.core.jit import helper, in_parallel, kernel
-from romnav.sensors.fan import BAND, Fan, box_around, column_bounds, elevation_bounds, nearest_reach
-from romnav.world.geometry import FAR, ZERO, Triple, dot, into_frame, local_point, span
+from romnav.core.device import CPU, Array, Device
+from romnav.core.jit import helper, kernel
+from romnav.sensors.cuda_caster import cast_on_gpu
+from romnav.sensors.fan import BAND, Fan, box_around, column_bounds, elevation_bounds, nearest_reach, sensor_axis
+from romnav.world.geometry import FAR, Triple, dot, first_hit, local_point
 from romnav.world.shapes import Kind
 
 _SHELLS = 16  # of 1 m each, by which shapes are ordered
@@ -19,23 +21,27 @@ _SHELLS = 16  # of 1 m each, by which shapes are ordered
 
 def cast(
     fan: Fan,
-    shapes: np.ndarray,
-    extents: np.ndarray,
-    positions: np.ndarray,
-    rotations: np.ndarray,
+    shapes: Array,
+    extents: Array,
+    positions: Array,
+    rotations: Array,
     max_range: float,
     no_return: float = 0.0,
     with_hits: bool = False,
-) -> tuple[np.ndarray, np.ndarray]:
+    device: Device = CPU,
+) -> tuple[Array, Array]:
     """Ranges [N, rows, columns], and if asked the index of the shape that each ray hit, or -1.
 
     Image `i` sees `shapes[extents[i, 0] : extents[i, 1]]`. Columns of `rotations[i]` are the sensor's axes.
     """
-    ranges = np.empty((len(positions), fan.rows, fan.columns), np.float32)
-    hits = np.empty((len(positions) * with_hits, fan.rows, fan.columns), np.int32)
-    poses = np.ascontiguousarray(positions, np.float32), np.ascontiguousarray(rotations, np.float32)
-    limits = np.array([max_range, no_return], np.float32)
-    in_parallel(_cast, len(ranges), ranges, hits, fan, shapes, extents, *poses, limits)
+    ranges = device.empty((len(positions), fan.rows, fan.columns), np.float32)
+    hits = device.empty((len(positions) * with_hits, fan.rows, fan.columns), np.int32)
+    limits = np.float32(max_range), np.float32(no_return)
+    if device.is_cuda:
+        cast_on_gpu(device, ranges, hits, fan, shapes, extents, positions, rotations, limits)
+    else:
+        poses = np.ascontiguousarray(positions, np.float32), np.ascontiguousarray(rotations, np.float32)
+        device.run(_cast, len(ranges), ranges, hits, fan, shapes, extents, *poses, limits, costly=True)
     return ranges, hits
 
 
@@ -50,10 +56,10 @@ def _cast(
     extents: np.ndarray,
     positions: np.ndarray,
     rotations: np.ndarray,
-    limits: np.ndarray,
+    limits: tuple[float, float],
 ) -> None:
     nearest, hit = np.empty(len(fan.x), np.float32), np.empty(len(fan.x), np.int32)
-    max_range, no_return = limits[0], limits[1]
+    max_range, no_return = limits
     nears, following = np.empty(len(shapes), np.float32), np.empty(len(shapes), np.int32)
     shells = np.empty(_SHELLS, np.int32)  # the heads of lists that `following` links
     for image in range(first, last):
@@ -96,13 +102,11 @@ def _draw(
     near: float,
 ) -> None:
     origin, box = local_point(shape, position), box_around(shape)
-    # The sensor's axes in the shape's frame. Each gives one of a point's coordinates in the sensor's frame.
-    up = into_frame(shape.rotation, (rotation[0, 2], rotation[1, 2], rotation[2, 2]))
+    up = sensor_axis(shape, rotation, 2)
     lowest, highest = elevation_bounds(origin, box, up, near)
     if lowest > fan.band_limits[0, 1] or highest < fan.band_limits[-1, 0]:
         return
-    forward = into_frame(shape.rotation, (rotation[0, 0], rotation[1, 0], rotation[2, 0]))
-    left = into_frame(shape.rotation, (rotation[0, 1], rotation[1, 1], rotation[2, 1]))
+    forward, left = sensor_axis(shape, rotation, 0), sensor_axis(shape, rotation, 1)
     first, count = column_bounds(fan, origin, box, forward, left)
     wrapped = max(first + count - fan.columns, 0)
     half = shape.half[0], shape.half[1], shape.half[2]
@@ -147,8 +151,7 @@ def _test_pixels(
 ) -> None:
     for pixel in range(np.uint64(pixels[0]), np.uint64(pixels[1])):  # unsigned: no wrap-around to check
         ray = fan.x[pixel], fan.y[pixel], fan.z[pixel]
-        enter, leave = span(kind, half, origin, (dot(axes[0], ray), dot(axes[1], ray), dot(axes[2], ray)))
-        reached = enter if enter > ZERO else leave
-        closer = (enter <= leave) & (reached > ZERO) & (reached < nearest[pixel])
+        met, reached = first_hit(kind, half, origin, (dot(axes[0], ray), dot(axes[1], ray), dot(axes[2], ray)))
+        closer = met & (reached < nearest[pixel])
         nearest[pixel] = min(reached if closer else FAR, nearest[pixel])
         hit[pixel] += (np.int32(index) - hit[pixel]) & -np.int32(closer)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from romnav.core.jit import helper
-from romnav.world.geometry import ZERO, Triple, dot
+from romnav.world.geometry import ZERO, Triple, dot, into_frame
 from romnav.world.shapes import Kind
 
 BAND = 8  # rows: one AVX2 register of float32
@@ -53,6 +53,12 @@ def make_fan(directions: np.ndarray) -> Fan:
 @helper
 def box_around(shape: Any) -> Triple:
     return (shape.half[0], shape.half[1], shape.half[2] + (shape.half[0] if shape.kind == Kind.CAPSULE else ZERO))
+
+
+@helper
+def sensor_axis(shape: Any, rotation: np.ndarray, axis: int) -> Triple:
+    """In the shape's frame."""
+    return into_frame(shape.rotation, (rotation[0, axis], rotation[1, axis], rotation[2, axis]))
 
 
 @helper

@@ -16,9 +16,10 @@ NODE = np.dtype(
         ("links", "i4", len(WAYS)),  # nodes of the same scene; -1 where the way is blocked
         ("clearance", "f4"),  # m to the nearest node that has a blocked way
         ("label", "i4"),
-    ]
+    ],
+    align=True,  # or a GPU would read them byte by byte
 )
-GRID = np.dtype([("first", "i8", 2), ("size", "i8", 2), ("first_cell", "i8")])
+GRID = np.dtype([("first", "i8", 2), ("size", "i8", 2), ("first_cell", "i8")], align=True)
 
 
 class Graphs(NamedTuple):

@@ -54,6 +54,17 @@ def _eikonal(nodes: np.ndarray, field: np.ndarray, node: int) -> float:
     return min(a, b) + cost if abs(a - b) >= cost else (a + b + math.sqrt(2 * cost**2 - (a - b) ** 2)) / 2
 
 
+@helper
+def offer(nodes: np.ndarray, field: np.ndarray, node: int, way: int, guide: bool) -> tuple[int, float]:
+    """The node beyond one of a node's links, and the value that it can take by that link; FAR if none."""
+    beyond = nodes[node].links[way]
+    if beyond < 0 or field[beyond] <= field[node]:
+        return beyond, FAR
+    if guide:
+        return beyond, _eikonal(nodes, field, beyond)
+    return beyond, field[node] + separation(nodes[node].position, nodes[beyond].position)
+
+
 @kernel
 def spread(field: np.ndarray, nodes: np.ndarray, sources: np.ndarray, limit: float, guide: bool) -> None:
     """Fill `field` with the distance to the nearest of `sources`; FAR where that exceeds `limit`.
@@ -74,14 +85,8 @@ def spread(field: np.ndarray, nodes: np.ndarray, sources: np.ndarray, limit: flo
             if front_of[node] != front:
                 continue  # it moved to an earlier front
             for way in range(4 if guide else 8):
-                beyond = nodes[node].links[way]
-                if beyond < 0 or field[beyond] <= field[node]:
-                    continue
-                if guide:
-                    value = _eikonal(nodes, field, beyond)
-                else:
-                    value = field[node] + separation(nodes[node].position, nodes[beyond].position)
-                if value < field[beyond] and value <= limit:
+                beyond, value = offer(nodes, field, node, way, guide)
+                if value <= limit and value < FAR and value < field[beyond]:
                     field[beyond] = value
                     later = min(max(int(value / _FRONT), front + 1), front + _FRONTS - 1)
                     if front_of[beyond] != later:

@@ -1,0 +1,1 @@
+"""The physics interface on Isaac Lab."""
