@@ -1,7 +1,7 @@
 # The DAG, for every profile: pipelines/<profile>/dvc.yaml links here, and its params.yaml sets `profile` and `root`.
 # A stage's `deps` list exactly the code that it imports; tests/test_dag.py says when a list is out of date.
 vars:
-  - stage: env PATH=".venv/bin:$PATH" python -m romnav stage  # the project's environment, active or not
+  - stage: env PATH="$(printenv ROMNAV_VENV || echo .venv)/bin:$PATH" python -m romnav stage  # active or not
 
 stages:
   tiles:
@@ -15,10 +15,10 @@ stages:
       romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/settings.py, romnav/navigation/body.py,
       romnav/observe/state.py, romnav/observe/trail.py, romnav/report/floor_plan.py, romnav/report/scenery.py,
       romnav/report/tile_picture.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
-      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/stage.py, romnav/stages/tiles.py,
-      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
-      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
-      romnav/world/wavefront.py, romnav/world/tiles,
+      romnav/sensors/cuda_caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/stage.py,
+      romnav/stages/tiles.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/tiles, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/tiles/train
@@ -39,16 +39,16 @@ stages:
     wdir: ${root}
     cmd: ${stage} walker --profile ${profile}
     params:
-      - params.yaml: [walker]
-      - configs/${profile}.yaml: [walker]
+      - params.yaml: [walker, physics]
+      - configs/${profile}.yaml: [walker, physics]
     deps: [
       "${walker.weights}",
       romnav/core, romnav/evaluate/walker.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
       romnav/locomotion/crossing.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/tracking.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/robot, romnav/stages/stage.py,
-      romnav/stages/walker.py, romnav/world/flights.py, romnav/world/geometry.py, romnav/world/shapes.py,
-      romnav/world/solids.py,
+      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/robot, romnav/robot/isaac,
+      romnav/stages/stage.py, romnav/stages/walker.py, romnav/world/flights.py, romnav/world/geometry.py,
+      romnav/world/shapes.py, romnav/world/solids.py,
     ]
     outs:
       - data/${profile}/walker/walker.safetensors
@@ -63,14 +63,14 @@ stages:
     wdir: ${root}
     cmd: ${stage} gaits --profile ${profile}
     params:
-      - params.yaml: [gaits]
-      - configs/${profile}.yaml: [gaits]
+      - params.yaml: [gaits, physics]
+      - configs/${profile}.yaml: [gaits, physics]
     deps: [
       "data/${profile}/walker/walker.safetensors",
       romnav/core, romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
-      romnav/observe/gait.py, romnav/robot, romnav/stages/gaits.py, romnav/stages/stage.py,
+      romnav/observe/gait.py, romnav/robot, romnav/robot/isaac, romnav/stages/gaits.py, romnav/stages/stage.py,
       romnav/world/flights.py, romnav/world/geometry.py, romnav/world/shapes.py, romnav/world/solids.py,
     ]
     outs:
@@ -90,12 +90,12 @@ stages:
       - configs/${profile}.yaml: [sensors, scans]
     deps: [
       "data/${profile}/tiles/train",
-      romnav/core, romnav/perception/scans.py, romnav/perception/settings.py, romnav/perception/ways.py,
-      romnav/robot/g1.py, romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/scans.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/core, romnav/learn/settings.py, romnav/perception/scans.py, romnav/perception/settings.py,
+      romnav/perception/ways.py, romnav/robot/g1.py, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/scans.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
+      romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/scans/lidar
@@ -111,17 +111,17 @@ stages:
     wdir: ${root}
     cmd: ${stage} encoders --profile ${profile}
     params:
-      - params.yaml: [sensors, encoders]
-      - configs/${profile}.yaml: [sensors, encoders]
+      - params.yaml: [sensors, encoders, device, workers]
+      - configs/${profile}.yaml: [sensors, encoders, device, workers]
     deps: [
       "data/${profile}/scans/lidar", "data/${profile}/scans/depth",
       romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/optimiser.py,
-      romnav/learn/precision.py, romnav/learn/weights.py, romnav/observe/images.py, romnav/perception,
-      romnav/robot/g1.py, romnav/runs/cluster.py, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/encoders.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/wavefront.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/weights.py,
+      romnav/observe/images.py, romnav/perception, romnav/robot/g1.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
+      romnav/sensors/settings.py, romnav/stages/encoders.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/encoders/lidar.safetensors
@@ -140,24 +140,26 @@ stages:
     wdir: ${root}
     cmd: ${stage} rom --profile ${profile}
     params:
-      - params.yaml: [task, rom]
-      - configs/${profile}.yaml: [task, rom]
+      - params.yaml: [task, rom, device, workers]
+      - configs/${profile}.yaml: [task, rom, device, workers]
     deps: [
       "data/${profile}/tiles/train", "data/${profile}/encoders/lidar.safetensors",
       "data/${profile}/encoders/depth.safetensors",
       romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/guided.py,
       romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/settings.py,
-      romnav/learn/weights.py, romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
-      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
-      romnav/navigation/imitation.py, romnav/navigation/policy.py, romnav/navigation/rewards.py,
-      romnav/navigation/rom.py, romnav/navigation/sampler.py, romnav/navigation/settings.py,
-      romnav/navigation/task.py, romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py,
-      romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py, romnav/perception/settings.py,
-      romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot/g1.py, romnav/robot/settings.py,
-      romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
+      romnav/learn/team.py, romnav/learn/weights.py, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/critic.py, romnav/navigation/env.py, romnav/navigation/expert.py,
+      romnav/navigation/eyes.py, romnav/navigation/glance.py, romnav/navigation/imitation.py,
+      romnav/navigation/policy.py, romnav/navigation/rewards.py, romnav/navigation/rom.py,
+      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/task.py,
+      romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py, romnav/observe/images.py,
+      romnav/observe/state.py, romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/perception/ways.py, romnav/robot/g1.py, romnav/robot/settings.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
       romnav/sensors/settings.py, romnav/stages/rom.py, romnav/stages/stage.py, romnav/world/atlas.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/wavefront.py,
+      romnav/world/fields.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/rom/policy.safetensors
@@ -172,25 +174,26 @@ stages:
     wdir: ${root}
     cmd: ${stage} kickstart --profile ${profile}
     params:
-      - params.yaml: [task, kickstart]
-      - configs/${profile}.yaml: [task, kickstart]
+      - params.yaml: [task, kickstart, device, physics, workers]
+      - configs/${profile}.yaml: [task, kickstart, device, physics, workers]
     deps: [
       "data/${profile}/tiles/train", "data/${profile}/rom/policy.safetensors",
       "data/${profile}/walker/walker.safetensors", "data/${profile}/gaits/gaits.parquet",
       romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/guided.py,
       romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/settings.py,
-      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/learn/team.py, romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
       romnav/locomotion/gaits.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
       romnav/locomotion/settings.py, romnav/locomotion/walker.py, romnav/navigation/actor.py,
       romnav/navigation/body.py, romnav/navigation/critic.py, romnav/navigation/env.py,
-      romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
-      romnav/navigation/kickstart.py, romnav/navigation/policy.py, romnav/navigation/rewards.py,
-      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/task.py,
-      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
-      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
-      romnav/robot, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/navigation/expert.py, romnav/navigation/eyes.py, romnav/navigation/glance.py,
+      romnav/navigation/humanoid.py, romnav/navigation/kickstart.py, romnav/navigation/policy.py,
+      romnav/navigation/rewards.py, romnav/navigation/sampler.py, romnav/navigation/settings.py,
+      romnav/navigation/task.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py,
+      romnav/observe/state.py, romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/perception/ways.py, romnav/robot, romnav/robot/isaac, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
+      romnav/sensors/settings.py, romnav/stages/kickstart.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
       romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
       romnav/world/store.py, romnav/world/wavefront.py,
     ]
@@ -207,8 +210,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} evaluate --profile ${profile}
     params:
-      - params.yaml: [evaluate]
-      - configs/${profile}.yaml: [evaluate]
+      - params.yaml: [evaluate, physics]
+      - configs/${profile}.yaml: [evaluate, physics]
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
       "data/${profile}/rom/policy.safetensors", "data/${profile}/kickstart/policy.safetensors",
@@ -218,14 +221,15 @@ stages:
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
       romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
-      romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
-      romnav/navigation/policy.py, romnav/navigation/rom.py, romnav/navigation/settings.py,
-      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
-      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot,
-      romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/evaluate.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/navigation/expert.py, romnav/navigation/eyes.py, romnav/navigation/glance.py,
+      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/rom.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py,
+      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
+      romnav/robot, romnav/robot/isaac, romnav/safety, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/evaluate.py, romnav/stages/kept.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
       romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
       romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
       romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
@@ -264,11 +268,11 @@ stages:
       romnav/navigation/humanoid.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/state.py,
       romnav/observe/trail.py, romnav/report/film.py, romnav/report/floor_plan.py, romnav/report/g1_mesh.py,
       romnav/report/page.py, romnav/report/plots.py, romnav/report/scenery.py, romnav/report/settings.py,
-      romnav/report/table.py, romnav/report/templates, romnav/report/video.py, romnav/robot,
-      romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/stages/nav_report.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
+      romnav/report/table.py, romnav/report/templates, romnav/report/video.py, romnav/robot, romnav/robot/isaac,
+      romnav/sensors/caster.py, romnav/sensors/cuda_caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
+      romnav/stages/nav_report.py, romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py,
+      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
+      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
       romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
       romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
       romnav/world/tiles/wing.py, romnav/world/wavefront.py,
@@ -290,8 +294,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} safety --profile ${profile}
     params:
-      - params.yaml: [evaluate, safety]
-      - configs/${profile}.yaml: [evaluate, safety]
+      - params.yaml: [evaluate, safety, physics]
+      - configs/${profile}.yaml: [evaluate, safety, physics]
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
       "data/${profile}/kickstart/policy.safetensors", "data/${profile}/evaluate/episodes",
@@ -301,15 +305,16 @@ stages:
       romnav/locomotion/courses.py, romnav/locomotion/crossing.py, romnav/locomotion/gaits.py,
       romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/settings.py,
       romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
-      romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
-      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
-      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
-      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
+      romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/eyes.py,
+      romnav/navigation/glance.py, romnav/navigation/humanoid.py, romnav/navigation/policy.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py,
+      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
+      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
       romnav/report/floor_plan.py, romnav/report/rooms.py, romnav/report/scenery.py, romnav/report/table.py,
-      romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py, romnav/sensors/rays.py,
-      romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/safety.py, romnav/stages/stage.py,
-      romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/robot, romnav/robot/isaac, romnav/safety, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/kept.py, romnav/stages/safety.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
       romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
       romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
       romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
@@ -329,8 +334,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} robustness --profile ${profile}
     params:
-      - params.yaml: [evaluate, robustness]
-      - configs/${profile}.yaml: [evaluate, robustness]
+      - params.yaml: [evaluate, robustness, physics]
+      - configs/${profile}.yaml: [evaluate, robustness, physics]
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/walker/walker.safetensors",
       "data/${profile}/kickstart/policy.safetensors",
@@ -340,18 +345,20 @@ stages:
       romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
       romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
       romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
-      romnav/navigation/expert.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
-      romnav/navigation/policy.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
-      romnav/navigation/task.py, romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py,
-      romnav/observe/state.py, romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py,
-      romnav/perception/ways.py, romnav/robot, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/robustness.py,
-      romnav/stages/stage.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
-      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
+      romnav/navigation/expert.py, romnav/navigation/eyes.py, romnav/navigation/glance.py,
+      romnav/navigation/humanoid.py, romnav/navigation/policy.py, romnav/navigation/settings.py,
+      romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot,
+      romnav/robot/isaac, romnav/safety, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/kept.py, romnav/stages/robustness.py, romnav/stages/stage.py, romnav/world/atlas.py,
+      romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/robustness/episodes
@@ -366,8 +373,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} sweeps --profile ${profile}
     params:
-      - params.yaml: [task, rom, kickstart, evaluate, sweeps]
-      - configs/${profile}.yaml: [task, rom, kickstart, evaluate, sweeps]
+      - params.yaml: [task, rom, kickstart, evaluate, sweeps, device, physics, workers]
+      - configs/${profile}.yaml: [task, rom, kickstart, evaluate, sweeps, device, physics, workers]
     deps: [
       "data/${profile}/tiles/train", "data/${profile}/tiles/benchmark",
       "data/${profile}/encoders/lidar.safetensors", "data/${profile}/encoders/depth.safetensors",
@@ -375,26 +382,29 @@ stages:
       romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/navigation.py, romnav/evaluate/outcomes.py,
       romnav/evaluate/settings.py, romnav/evaluate/statistics.py, romnav/learn/checkpoint.py,
       romnav/learn/curves.py, romnav/learn/guided.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
-      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
-      romnav/locomotion/crossing.py, romnav/locomotion/gaits.py, romnav/locomotion/legs.py,
-      romnav/locomotion/pilot.py, romnav/locomotion/settings.py, romnav/locomotion/walker.py,
-      romnav/navigation/actor.py, romnav/navigation/body.py, romnav/navigation/critic.py,
-      romnav/navigation/env.py, romnav/navigation/expert.py, romnav/navigation/glance.py,
-      romnav/navigation/humanoid.py, romnav/navigation/imitation.py, romnav/navigation/kickstart.py,
-      romnav/navigation/policy.py, romnav/navigation/rewards.py, romnav/navigation/rom.py,
-      romnav/navigation/sampler.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
-      romnav/navigation/task.py, romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py,
-      romnav/observe/foothold.py, romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py,
-      romnav/observe/trail.py, romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py,
-      romnav/robot, romnav/runs, romnav/safety, romnav/sensors/caster.py, romnav/sensors/fan.py,
-      romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py, romnav/stages/stage.py,
-      romnav/stages/sweeps.py, romnav/sweeps/chain.py, romnav/sweeps/conduct.py, romnav/sweeps/definition.py,
-      romnav/sweeps/navigation.py, romnav/sweeps/summary.py, romnav/world/atlas.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py, romnav/world/tiles/building.py,
-      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/world/wavefront.py, configs/sweeps,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/crossing.py, romnav/locomotion/gaits.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/settings.py,
+      romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
+      romnav/navigation/critic.py, romnav/navigation/env.py, romnav/navigation/expert.py,
+      romnav/navigation/eyes.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
+      romnav/navigation/imitation.py, romnav/navigation/kickstart.py, romnav/navigation/policy.py,
+      romnav/navigation/rewards.py, romnav/navigation/rom.py, romnav/navigation/sampler.py,
+      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py,
+      romnav/navigation/train_rom.py, romnav/navigation/unfreezing.py, romnav/observe/foothold.py,
+      romnav/observe/gait.py, romnav/observe/images.py, romnav/observe/state.py, romnav/observe/trail.py,
+      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/robot,
+      romnav/robot/isaac, romnav/runs/courier.py, romnav/runs/outbox.py, romnav/runs/record.py,
+      romnav/runs/tracking.py, romnav/safety, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/fan.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/stages/stage.py, romnav/stages/sweeps.py, romnav/sweeps/chain.py, romnav/sweeps/conduct.py,
+      romnav/sweeps/definition.py, romnav/sweeps/navigation.py, romnav/sweeps/summary.py, romnav/world/atlas.py,
+      romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/store.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py, configs/sweeps,
     ]
     outs:
       - data/${profile}/sweeps/record.json: {cache: false}
@@ -408,19 +418,20 @@ stages:
     wdir: ${root}
     cmd: ${stage} ame --profile ${profile}
     params:
-      - params.yaml: [corridors, ame]
-      - configs/${profile}.yaml: [corridors, ame]
+      - params.yaml: [corridors, ame, device, physics, workers]
+      - configs/${profile}.yaml: [corridors, ame, device, physics, workers]
     deps: [
       "data/${profile}/walker/walker.safetensors",
       romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
-      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
-      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
-      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
-      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
-      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/learn/curves.py, romnav/learn/hosted.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/tempered.py,
+      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/tracking.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
       romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
-      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/robot/isaac, romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/ame.py, romnav/stages/stage.py, romnav/stages/teaching.py, romnav/world/corridors.py,
@@ -441,19 +452,20 @@ stages:
     wdir: ${root}
     cmd: ${stage} semantic_teacher --profile ${profile}
     params:
-      - params.yaml: [corridors, semantic_teacher]
-      - configs/${profile}.yaml: [corridors, semantic_teacher]
+      - params.yaml: [corridors, semantic_teacher, device, physics, workers]
+      - configs/${profile}.yaml: [corridors, semantic_teacher, device, physics, workers]
     deps: [
       "data/${profile}/ame/teacher.safetensors", "romnav/policies/semantic_teacher.safetensors",
       romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
-      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
-      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
-      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
-      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
-      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/learn/curves.py, romnav/learn/hosted.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/tempered.py,
+      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/tracking.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
       romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
-      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/robot/isaac, romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/semantic_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
@@ -475,19 +487,20 @@ stages:
     wdir: ${root}
     cmd: ${stage} robust_teacher --profile ${profile}
     params:
-      - params.yaml: [corridors, robust_teacher]
-      - configs/${profile}.yaml: [corridors, robust_teacher]
+      - params.yaml: [corridors, robust_teacher, device, physics, workers]
+      - configs/${profile}.yaml: [corridors, robust_teacher, device, physics, workers]
     deps: [
       "data/${profile}/semantic_teacher/teacher.safetensors",
       romnav/core, romnav/evaluate/walker.py, romnav/learn/aimed.py, romnav/learn/checkpoint.py,
-      romnav/learn/curves.py, romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py,
-      romnav/learn/settings.py, romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
-      romnav/locomotion/crossing.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
-      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
-      romnav/locomotion/tracking.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
+      romnav/learn/curves.py, romnav/learn/hosted.py, romnav/learn/loop.py, romnav/learn/optimiser.py,
+      romnav/learn/precision.py, romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/tempered.py,
+      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/crossing.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/tracking.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/odometry.py,
       romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py, romnav/robot,
-      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/robot/isaac, romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/teach.py, romnav/semantic/truth.py,
       romnav/stages/robust_teacher.py, romnav/stages/stage.py, romnav/stages/teaching.py,
@@ -509,29 +522,30 @@ stages:
     wdir: ${root}
     cmd: ${stage} students --profile ${profile}
     params:
-      - params.yaml: [corridors, students]
-      - configs/${profile}.yaml: [corridors, students]
+      - params.yaml: [corridors, students, device, physics, workers]
+      - configs/${profile}.yaml: [corridors, students, device, physics, workers]
     deps: [
       "data/${profile}/robust_teacher/teacher.safetensors", "romnav/policies/student.safetensors",
       "romnav/policies/elevation.safetensors",
       romnav/core, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/loop.py,
       romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/replay.py, romnav/learn/settings.py,
-      romnav/learn/weights.py, romnav/locomotion/courses.py, romnav/locomotion/curriculum.py,
-      romnav/locomotion/env.py, romnav/locomotion/legs.py, romnav/locomotion/pilot.py,
-      romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py, romnav/locomotion/walker.py,
-      romnav/observe/foothold.py, romnav/observe/footsteps.py, romnav/observe/gait.py,
-      romnav/observe/ground_memory.py, romnav/observe/levelling.py, romnav/observe/odometry.py,
-      romnav/observe/steppability.py, romnav/observe/survey.py, romnav/observe/terrain.py,
-      romnav/observe/waist.py, romnav/robot, romnav/semantic/distil.py, romnav/semantic/env.py,
-      romnav/semantic/legs.py, romnav/semantic/network.py, romnav/semantic/perturbations.py,
-      romnav/semantic/policy.py, romnav/semantic/proprioception.py, romnav/semantic/rewards.py,
-      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
-      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
-      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/stage.py,
-      romnav/stages/students.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
-      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/strewing.py, romnav/world/wavefront.py,
+      romnav/learn/team.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
+      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
+      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py,
+      romnav/locomotion/walker.py, romnav/observe/foothold.py, romnav/observe/footsteps.py,
+      romnav/observe/gait.py, romnav/observe/ground_memory.py, romnav/observe/levelling.py,
+      romnav/observe/odometry.py, romnav/observe/steppability.py, romnav/observe/survey.py,
+      romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot, romnav/robot/isaac,
+      romnav/semantic/distil.py, romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
+      romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/student.py,
+      romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/looks.py,
+      romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/stage.py, romnav/stages/students.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/students/student.safetensors
@@ -548,8 +562,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} hazards --profile ${profile}
     params:
-      - params.yaml: [hazards]
-      - configs/${profile}.yaml: [hazards]
+      - params.yaml: [hazards, physics]
+      - configs/${profile}.yaml: [hazards, physics]
     deps: [
       "data/${profile}/walker/walker.safetensors", "data/${profile}/robust_teacher/teacher.safetensors",
       "data/${profile}/students/student.safetensors", "data/${profile}/students/elevation.safetensors",
@@ -562,15 +576,16 @@ stages:
       romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/ground_memory.py,
       romnav/observe/levelling.py, romnav/observe/odometry.py, romnav/observe/steppability.py,
       romnav/observe/survey.py, romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot,
-      romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
+      romnav/robot/isaac, romnav/semantic/env.py, romnav/semantic/legs.py, romnav/semantic/network.py,
       romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
       romnav/semantic/rewards.py, romnav/semantic/settings.py, romnav/semantic/student.py,
-      romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py,
-      romnav/sensors/fan.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
-      romnav/stages/hazards.py, romnav/stages/kept.py, romnav/stages/stage.py, romnav/world/corridors.py,
-      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
-      romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py, romnav/world/scene.py,
-      romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py, romnav/world/wavefront.py,
+      romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/looks.py,
+      romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazards.py, romnav/stages/kept.py,
+      romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
+      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
+      romnav/world/strewing.py, romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/hazards/episodes
@@ -583,28 +598,30 @@ stages:
     wdir: ${root}
     cmd: ${stage} hazard_sweeps --profile ${profile}
     params:
-      - params.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps]
-      - configs/${profile}.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps]
+      - params.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps, device, physics, workers]
+      - configs/${profile}.yaml: [corridors, robust_teacher, students, hazards, hazard_sweeps, device, physics, workers]
     deps: [
       "data/${profile}/semantic_teacher/teacher.safetensors",
       "data/${profile}/robust_teacher/teacher.safetensors",
       romnav/core, romnav/evaluate/hazards.py, romnav/evaluate/settings.py, romnav/evaluate/statistics.py,
-      romnav/learn/aimed.py, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/loop.py,
-      romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/replay.py, romnav/learn/settings.py,
-      romnav/learn/tempered.py, romnav/learn/weights.py, romnav/locomotion/courses.py,
-      romnav/locomotion/curriculum.py, romnav/locomotion/env.py, romnav/locomotion/legs.py,
-      romnav/locomotion/pilot.py, romnav/locomotion/rewards.py, romnav/locomotion/training_settings.py,
-      romnav/locomotion/walker.py, romnav/observe/foothold.py, romnav/observe/footsteps.py,
-      romnav/observe/gait.py, romnav/observe/ground_memory.py, romnav/observe/levelling.py,
-      romnav/observe/odometry.py, romnav/observe/steppability.py, romnav/observe/survey.py,
-      romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot, romnav/runs, romnav/semantic,
-      romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/looks.py,
-      romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazard_sweeps.py, romnav/stages/stage.py,
-      romnav/sweeps/chain.py, romnav/sweeps/conduct.py, romnav/sweeps/definition.py, romnav/sweeps/hazards.py,
-      romnav/sweeps/summary.py, romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py,
-      romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py,
-      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/strewing.py, romnav/world/wavefront.py, configs/hazard_sweeps,
+      romnav/learn/aimed.py, romnav/learn/checkpoint.py, romnav/learn/curves.py, romnav/learn/hosted.py,
+      romnav/learn/loop.py, romnav/learn/optimiser.py, romnav/learn/precision.py, romnav/learn/replay.py,
+      romnav/learn/settings.py, romnav/learn/team.py, romnav/learn/tempered.py, romnav/learn/weights.py,
+      romnav/locomotion/courses.py, romnav/locomotion/curriculum.py, romnav/locomotion/env.py,
+      romnav/locomotion/legs.py, romnav/locomotion/pilot.py, romnav/locomotion/rewards.py,
+      romnav/locomotion/training_settings.py, romnav/locomotion/walker.py, romnav/observe/foothold.py,
+      romnav/observe/footsteps.py, romnav/observe/gait.py, romnav/observe/ground_memory.py,
+      romnav/observe/levelling.py, romnav/observe/odometry.py, romnav/observe/steppability.py,
+      romnav/observe/survey.py, romnav/observe/terrain.py, romnav/observe/waist.py, romnav/robot,
+      romnav/robot/isaac, romnav/runs/courier.py, romnav/runs/outbox.py, romnav/runs/record.py,
+      romnav/runs/tracking.py, romnav/semantic, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py,
+      romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/looks.py, romnav/sensors/rays.py,
+      romnav/sensors/shading.py, romnav/stages/hazard_sweeps.py, romnav/stages/stage.py, romnav/sweeps/chain.py,
+      romnav/sweeps/conduct.py, romnav/sweeps/definition.py, romnav/sweeps/hazards.py, romnav/sweeps/summary.py,
+      romnav/world/corridors.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py,
+      romnav/world/wavefront.py, configs/hazard_sweeps,
     ]
     outs:
       - data/${profile}/hazard_sweeps/record.json: {cache: false}
@@ -618,8 +635,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} hazard_report --profile ${profile}
     params:
-      - params.yaml: [hazards, hazard_report]
-      - configs/${profile}.yaml: [hazards, hazard_report]
+      - params.yaml: [hazards, hazard_report, physics]
+      - configs/${profile}.yaml: [hazards, hazard_report, physics]
     deps: [
       "data/${profile}/hazards/metrics.json", "data/${profile}/hazard_sweeps/metrics.json",
       "data/${profile}/hazard_sweeps/curves.csv", "data/${profile}/students/student.safetensors",
@@ -634,16 +651,17 @@ stages:
       romnav/observe/terrain.py, romnav/observe/waist.py, romnav/report/film.py, romnav/report/g1_mesh.py,
       romnav/report/hazard_pictures.py, romnav/report/hazard_table.py, romnav/report/hazard_video.py,
       romnav/report/page.py, romnav/report/scenery.py, romnav/report/settings.py, romnav/report/sweep_plots.py,
-      romnav/report/table.py, romnav/report/templates, romnav/robot, romnav/semantic/env.py,
+      romnav/report/table.py, romnav/report/templates, romnav/robot, romnav/robot/isaac, romnav/semantic/env.py,
       romnav/semantic/legs.py, romnav/semantic/network.py, romnav/semantic/perturbations.py,
       romnav/semantic/policy.py, romnav/semantic/proprioception.py, romnav/semantic/rewards.py,
       romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
-      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
-      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/hazard_report.py,
-      romnav/stages/stage.py, romnav/world/corridors.py, romnav/world/elevation_map.py, romnav/world/flights.py,
-      romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py,
-      romnav/world/passage.py, romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py,
-      romnav/world/solids.py, romnav/world/strewing.py, romnav/world/wavefront.py,
+      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/cuda_caster.py, romnav/sensors/d435.py,
+      romnav/sensors/fan.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
+      romnav/stages/hazard_report.py, romnav/stages/stage.py, romnav/world/corridors.py,
+      romnav/world/elevation_map.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
+      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/passage.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/strewing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/hazard_report/index.html
@@ -661,8 +679,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} waypoints --profile ${profile}
     params:
-      - params.yaml: [waypoints]
-      - configs/${profile}.yaml: [waypoints]
+      - params.yaml: [waypoints, physics]
+      - configs/${profile}.yaml: [waypoints, physics]
     deps: [
       "data/${profile}/students/student.safetensors", "data/${profile}/students/elevation.safetensors",
       romnav/core, romnav/evaluate/benchmark.py, romnav/evaluate/errand_files.py, romnav/evaluate/errands.py,
@@ -677,19 +695,20 @@ stages:
       romnav/observe/state.py, romnav/observe/steppability.py, romnav/observe/survey.py,
       romnav/observe/terrain.py, romnav/observe/trail.py, romnav/observe/waist.py, romnav/pose,
       romnav/report/floor_plan.py, romnav/report/scenery.py, romnav/report/table.py,
-      romnav/report/waypoint_routes.py, romnav/robot, romnav/semantic/legs.py, romnav/semantic/network.py,
-      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
-      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
-      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
-      romnav/sensors/head.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py,
-      romnav/stages/kept.py, romnav/stages/stage.py, romnav/stages/waypoints.py, romnav/waypoints,
-      romnav/world/classify.py, romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py,
-      romnav/world/graph.py, romnav/world/hazards.py, romnav/world/load.py, romnav/world/mjcf.py,
-      romnav/world/routes.py, romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py,
-      romnav/world/store.py, romnav/world/strewing.py, romnav/world/tiles/building.py,
-      romnav/world/tiles/furnishings.py, romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py,
-      romnav/world/tiles/partitions.py, romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py,
-      romnav/world/tiles/wing.py, romnav/world/wavefront.py,
+      romnav/report/waypoint_routes.py, romnav/robot, romnav/robot/isaac, romnav/semantic/legs.py,
+      romnav/semantic/network.py, romnav/semantic/perturbations.py, romnav/semantic/policy.py,
+      romnav/semantic/proprioception.py, romnav/semantic/settings.py, romnav/semantic/student.py,
+      romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/head.py,
+      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/shading.py, romnav/stages/kept.py,
+      romnav/stages/stage.py, romnav/stages/waypoints.py, romnav/waypoints, romnav/world/classify.py,
+      romnav/world/flights.py, romnav/world/footing.py, romnav/world/geometry.py, romnav/world/graph.py,
+      romnav/world/hazards.py, romnav/world/load.py, romnav/world/mjcf.py, romnav/world/routes.py,
+      romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
+      romnav/world/strewing.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,
+      romnav/world/tiles/generate.py, romnav/world/tiles/outdoor.py, romnav/world/tiles/partitions.py,
+      romnav/world/tiles/plan.py, romnav/world/tiles/stairwell.py, romnav/world/tiles/wing.py,
+      romnav/world/wavefront.py,
     ]
     outs:
       - data/${profile}/waypoints/episodes
@@ -705,8 +724,8 @@ stages:
     wdir: ${root}
     cmd: ${stage} strewn --profile ${profile}
     params:
-      - params.yaml: [evaluate, strewn]
-      - configs/${profile}.yaml: [evaluate, strewn]
+      - params.yaml: [evaluate, strewn, physics]
+      - configs/${profile}.yaml: [evaluate, strewn, physics]
     deps: [
       "data/${profile}/tiles/benchmark", "data/${profile}/kickstart/policy.safetensors",
       "data/${profile}/walker/walker.safetensors", "data/${profile}/students/student.safetensors",
@@ -718,16 +737,17 @@ stages:
       romnav/locomotion/rewards.py, romnav/locomotion/settings.py, romnav/locomotion/training_settings.py,
       romnav/locomotion/walker.py, romnav/navigation/actor.py, romnav/navigation/body.py,
       romnav/navigation/critic.py, romnav/navigation/expert.py, romnav/navigation/explorer.py,
-      romnav/navigation/glance.py, romnav/navigation/humanoid.py, romnav/navigation/policy.py,
-      romnav/navigation/settings.py, romnav/navigation/shielded.py, romnav/navigation/task.py, romnav/observe,
-      romnav/perception/settings.py, romnav/perception/vae.py, romnav/perception/ways.py, romnav/pose,
-      romnav/report/table.py, romnav/robot, romnav/safety, romnav/semantic/legs.py, romnav/semantic/network.py,
-      romnav/semantic/perturbations.py, romnav/semantic/policy.py, romnav/semantic/proprioception.py,
-      romnav/semantic/settings.py, romnav/semantic/student.py, romnav/semantic/truth.py,
-      romnav/semantic/vision.py, romnav/sensors/caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py,
-      romnav/sensors/head.py, romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/rig.py,
-      romnav/sensors/settings.py, romnav/sensors/shading.py, romnav/stages/kept.py, romnav/stages/stage.py,
-      romnav/stages/strewn.py, romnav/world/atlas.py, romnav/world/flights.py, romnav/world/footing.py,
+      romnav/navigation/eyes.py, romnav/navigation/glance.py, romnav/navigation/humanoid.py,
+      romnav/navigation/policy.py, romnav/navigation/settings.py, romnav/navigation/shielded.py,
+      romnav/navigation/task.py, romnav/observe, romnav/perception/settings.py, romnav/perception/vae.py,
+      romnav/perception/ways.py, romnav/pose, romnav/report/table.py, romnav/robot, romnav/robot/isaac,
+      romnav/safety, romnav/semantic/legs.py, romnav/semantic/network.py, romnav/semantic/perturbations.py,
+      romnav/semantic/policy.py, romnav/semantic/proprioception.py, romnav/semantic/settings.py,
+      romnav/semantic/student.py, romnav/semantic/truth.py, romnav/semantic/vision.py, romnav/sensors/caster.py,
+      romnav/sensors/cuda_caster.py, romnav/sensors/d435.py, romnav/sensors/fan.py, romnav/sensors/head.py,
+      romnav/sensors/looks.py, romnav/sensors/rays.py, romnav/sensors/rig.py, romnav/sensors/settings.py,
+      romnav/sensors/shading.py, romnav/stages/kept.py, romnav/stages/stage.py, romnav/stages/strewn.py,
+      romnav/world/atlas.py, romnav/world/fields.py, romnav/world/flights.py, romnav/world/footing.py,
       romnav/world/geometry.py, romnav/world/graph.py, romnav/world/hazards.py, romnav/world/routes.py,
       romnav/world/scene.py, romnav/world/shapes.py, romnav/world/solids.py, romnav/world/store.py,
       romnav/world/strewing.py, romnav/world/tiles/building.py, romnav/world/tiles/furnishings.py,

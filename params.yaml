@@ -2,6 +2,11 @@
 profile: quick
 root: .                     # from the folder of the dvc.yaml that runs this profile
 
+physics: mujoco             # or isaaclab. A section's own `physics` may name another `engine`.
+device: cpu                 # or cuda, for learning, navigation's sensors and the reduced-order model
+workers: 1                  # that share each training. Its `ppo`, `dagger` or `encoders` may set this, and `device`.
+cores: 1                    # for each Ray worker that learns or simulates the G1
+
 tiles:
   seed: 0
   outdoor: 128              # training tiles of each kind; episodes draw them evenly

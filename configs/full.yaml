@@ -1,6 +1,9 @@
 # The published evaluations and sweeps. The shipped policies' records say how their training differed from this.
 profile: full
 root: ../..
+physics:
+device:
+workers:
 
 tiles: {outdoor: 200, room: 48, building: 290, office: 90, tower: 12, wing: 200, turned: 0.3}
 benchmark: {episodes: 1024}

@@ -1,6 +1,10 @@
 # The paper's sizes, with a walker that drives all 29 joints. pipelines/paper_walker trains that walker first.
 profile: paper
 root: ../..
+physics: isaaclab
+device: cuda
+workers: 2
+cores: 16
 
 train_walker:
   driven: 29

@@ -1,4 +1,7 @@
 # The default profile, which is params.yaml as it stands. DVC needs every section to exist, even if empty.
+physics:
+device:
+workers:
 tiles: {}
 benchmark: {}
 walker: {}

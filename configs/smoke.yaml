@@ -1,6 +1,9 @@
 # For tests: every stage runs, and nothing is learned.
 profile: smoke
 root: ../..
+physics:
+device:
+workers:
 
 tiles: {outdoor: 2, room: 1, building: 2}
 benchmark: {episodes: 6}

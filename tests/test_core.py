@@ -8,7 +8,7 @@ import pytest
 from romnav import RomnavError
 from romnav.core import files
 from romnav.core.tables import columns_of, read_table, records_of, write_table
-from romnav.stages.params import load_params
+from romnav.stages.params import load_params, shared_in
 
 
 @pytest.fixture
@@ -28,6 +28,13 @@ def test_a_profile_changes_only_what_it_states(with_profile, params):
     assert mine.rom.ppo == params.rom.ppo.model_copy(update={"learning_rate": 0.001})
 
 
+def test_the_tops_settings_reach_every_section_that_has_none_of_its_own(with_profile):
+    mine = with_profile("physics: isaaclab\ndevice: cuda\nworkers:\nevaluate: {physics: {engine: mujoco}}")
+    shared = shared_in(mine.model_dump(exclude={"evaluate"}))
+    assert shared == {"physics": ["isaaclab"] * 7, "device": ["cuda"] * 8, "workers": [1] * 8}
+    assert mine.evaluate.physics.engine == "mujoco"
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -37,6 +44,8 @@ def test_a_profile_changes_only_what_it_states(with_profile, params):
         ("evaluate: {physics: {timestep: 0.003}}", "evaluate.physics.timestep: .* divide the control period"),
         ("kickstart: {ppo: {robots: 7, batches: 2}}", r"kickstart.ppo: .*robots \(7\)"),
         ("sensors: {lidar: {columns: 50}}", "sensors.lidar.columns must be a multiple"),
+        ("workers: 5", r"rom.ppo: .*multiple of workers \(5\)"),
+        ("physics: physx", "physics: .*'mujoco' or 'isaaclab'"),
         ("rom: [", "cannot read .*mine.yaml"),
     ],
 )

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import imageio.v2 as imageio
 import numpy as np
@@ -10,7 +11,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from romnav.core.sources import source_files
-from romnav.stages.launch import STAGES, sections_of
+from romnav.stages.launch import STAGES, needs_of, sections_of
+from romnav.stages.params import load_params, shared_in
 
 IN_THE_DAG = set(STAGES) - {"train_walker"}
 
@@ -38,9 +40,25 @@ def test_the_import_scan_finds_what_python_loads(root):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_a_stage_declares_the_settings_that_it_gets(declared, stage):
+def test_a_stage_declares_the_settings_that_it_gets(declared, params, stage):
     files = ("params.yaml", "configs/${profile}.yaml") if sections_of(stage) else ()
-    assert declared[stage].get("params", []) == [{file: sections_of(stage)} for file in files]
+    shared = shared_in(params.model_dump(include=set(sections_of(stage))))
+    assert declared[stage].get("params", []) == [{file: sections_of(stage) + sorted(shared)} for file in files]
+
+
+@pytest.mark.parametrize("stage", [name for name in STAGES if hasattr(import_module(f"romnav.stages.{name}"), "READS")])
+def test_a_stage_that_moves_to_a_worker_takes_its_declared_inputs(declared, stage):
+    data = [dep.removeprefix("data/${profile}/") for dep in declared[stage]["deps"] if dep.startswith("data/")]
+    assert list(import_module(f"romnav.stages.{stage}").READS) == data
+
+
+def test_stages_ask_for_gpus_by_profile(root):
+    def asking(profile):
+        params = load_params(profile, root)
+        return {name for name in STAGES if needs_of(params, params.model_dump(include=set(sections_of(name)))).gpus}
+
+    assert asking("full") == set()
+    assert set(STAGES) - asking("paper") == {"tiles", "scans", "nav_report", "report"}
 
 
 def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):

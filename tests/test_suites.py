@@ -50,7 +50,7 @@ def test_tubes_hang_and_are_3_to_5_cm_across(rooms):
 
 
 def test_the_long_range_suite_is_long_and_high_and_the_expert_finishes_it_and_the_other_buildings(benchmark):
-    found = {name: (suite, conditions) for name, suite, conditions in suites(benchmark, 1, 4, 120)}
+    found = {name: (make(), conditions) for name, (make, conditions) in suites(benchmark, 1, 4, 120).items()}
     trials = found["long range"][0].trials
     assert (np.abs(trials["climb"]) > 10).all() and (trials["geodesic"] <= 100).all()
     assert found["long range"][1].time_limit == 300

@@ -46,6 +46,17 @@ def stage(name: str, profile: Annotated[str, Option(help="A file in configs/.")]
     launch(name, profile)
 
 
+@app.command()
+def sync() -> None:
+    """Send MLflow the runs that it missed, and close those that were killed. Every stage does so first."""
+    from romnav.runs.outbox import deliver_leftovers
+
+    delivered, waiting = deliver_leftovers()
+    if waiting:
+        raise RomnavError(f"{waiting} run(s) could not be delivered, and are kept")
+    print(f"{delivered} run(s) delivered")
+
+
 def main() -> None:
     # By default torch's idle threads spin for milliseconds, on the cores that MuJoCo and the kernels need next.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")

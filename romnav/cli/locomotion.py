@@ -33,6 +33,7 @@ def eval_walker(
     run: Annotated[float, Option(min=0.1, max=2.0, callback=not_nan, help="Of one step, in metres.")] = 0.3,
     steps: Annotated[int, Option(min=1, max=200)] = 16,
     joints: JointCount = Joints.whole,
+    physics: options.Physics = options.Engine.mujoco,
     policy: WalkerFile = None,
     episodes: Annotated[int, Option(min=1, max=10_000, help="In each direction.")] = 200,
     seed: Seed = 0,
@@ -43,7 +44,7 @@ def eval_walker(
     from romnav.locomotion.walker import load_walker
 
     walker = load_walker(options.weights(policy, "walker"))
-    result = evaluate_walker(walker, options.physics(joints), episodes, seed, steps=steps, rise=rise, run=run)
+    result = evaluate_walker(walker, options.physics(joints, physics), episodes, seed, steps=steps, rise=rise, run=run)
     print(json.dumps(result) if as_json else "\n".join(f"{name:15} {value:.4g}" for name, value in result.items()))
 
 
@@ -52,6 +53,7 @@ def eval_hazards(
     level: Annotated[int, Option(min=1, max=3)] = 2,
     perturbation: Perturbation = 0.0,
     joints: JointCount = Joints.whole,
+    physics: options.Physics = options.Engine.mujoco,
     policy: PolicyFile = None,
     backbone: Backbone = None,
     episodes: Annotated[int, Option(min=1, max=10_000, help="On each terrain.")] = 120,
@@ -66,7 +68,7 @@ def eval_hazards(
 
     stepper = load_arm(arm, options.weights(policy, SHIPPED_AS.get(arm, arm)), backbone)
     settings = HazardSettings.model_construct(
-        seed=seed, episodes=episodes, time_limit=TIME_LIMIT, physics=options.physics(joints)
+        seed=seed, episodes=episodes, time_limit=TIME_LIMIT, physics=options.physics(joints, physics)
     )
     summary = summarise_level(run_level(stepper, level, perturbation, settings))
     print(json.dumps(summary) if as_json else terrains_table(summary))

@@ -34,15 +34,16 @@ def _policy(file: Path | None, on: Body) -> Any:
     return load_policy(options.weights(file, "rom" if on == Body.rom else "rom_nav"))
 
 
-def _g1(driver: Any, walker: Path | None, joints: Joints) -> Any:
+def _g1(driver: Any, walker: Path | None, joints: Joints, physics: options.Engine) -> Any:
     from romnav.evaluate.navigation import g1_for
 
-    return g1_for(driver, options.weights(walker, "walker"), options.physics(joints))
+    return g1_for(driver, options.weights(walker, "walker"), options.physics(joints, physics))
 
 
 def eval_nav(
     on: Annotated[Body, Option(help="The simulated G1, or the reduced-order model.")] = Body.g1,
     joints: JointCount = Joints.whole,
+    physics: options.Physics = options.Engine.mujoco,
     scene: Annotated[Path | None, Option(help="An MJCF file, in place of the benchmark's tiles.")] = None,
     policy: PolicyFile = None,
     walker: WalkerFile = None,
@@ -86,9 +87,9 @@ def eval_nav(
     if student:
         sources = options.sources(pose, depth, columns)
         legs = load_student(options.weights(walker, "student"), backbone)
-        body: Any = partial(Explorer, walker=legs, physics=options.physics(joints), sources=sources)
+        body: Any = partial(Explorer, walker=legs, physics=options.physics(joints, physics), sources=sources)
     else:
-        body = Rom if on == Body.rom else _g1(driver, walker, joints)
+        body = Rom if on == Body.rom else _g1(driver, walker, joints, physics)
         body = partial(Explorer, **body.keywords) if hazards else body
     benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
     conditions = Conditions(filtered=not (no_filter or expert), gait=STEPS_OVER if student else PLAIN_WALKER)
@@ -101,6 +102,7 @@ def eval_nav(
 
 def eval_safety(
     joints: JointCount = Joints.whole,
+    physics: options.Physics = options.Engine.mujoco,
     policy: PolicyFile = None,
     walker: WalkerFile = None,
     episodes: Annotated[int, Option(min=1, max=MOST_EPISODES, help="In each room.")] = 200,
@@ -115,7 +117,7 @@ def eval_safety(
     from romnav.report.table import rooms_table
 
     driver = _policy(policy, Body.g1)
-    body, rooms = _g1(driver, walker, joints), make_rooms(seed, episodes)
+    body, rooms = _g1(driver, walker, joints, physics), make_rooms(seed, episodes)
     outcomes = run_rooms(rooms, body, driver, seed)
     summary = summarise_rooms(outcomes)
     print(json.dumps(summary) if as_json else rooms_table(summary))

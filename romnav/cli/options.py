@@ -18,6 +18,11 @@ class Joints(StrEnum):
     legs = "12"
 
 
+class Engine(StrEnum):
+    mujoco = "mujoco"
+    isaaclab = "isaaclab"
+
+
 def not_nan(value: float) -> float:
     if math.isnan(value):
         raise BadParameter("it is not a number")
@@ -33,6 +38,7 @@ def _png(figure: Path | None) -> Path | None:
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, help="0 is for reports; tune on another.")]
 JointCount = Annotated[Joints, Option(help="With 12, the upper body is rigid.")]
+Physics = Annotated[Engine, Option(help="Isaac Lab has its own environment: `make setup-isaaclab`.")]
 PolicyFile = Annotated[Path | None, Option(help="In place of the shipped policy.")]
 WalkerFile = Annotated[Path | None, Option(help="In place of the shipped walker.")]
 Backbone = Annotated[str | None, Option(help="A folder that holds DINOv2-S, in place of the hub's.")]
@@ -43,10 +49,12 @@ Depth = Annotated[str | None, Option(help="Your own `module:name`, in place of t
 Columns = Annotated[int | None, Option(min=64, max=2048, help="The width of the images that those get; 160.")]
 
 
-def physics(joints: Joints) -> Any:
+def physics(joints: Joints, engine: Engine) -> Any:
     from romnav.robot.settings import PhysicsSettings
 
-    return PhysicsSettings.model_validate({"joints": int(joints), "timestep": PUBLISHED_TIMESTEP})
+    return PhysicsSettings.model_validate(
+        {"engine": engine.value, "joints": int(joints), "timestep": PUBLISHED_TIMESTEP}
+    )
 
 
 def weights(file: Path | None, shipped: str) -> Path:

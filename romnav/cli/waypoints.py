@@ -41,6 +41,7 @@ def eval_waypoints(
     write: Annotated[Path | None, Option(help="A new folder for the generated episodes and their scenes.")] = None,
     figure: Figure = None,
     joints: JointCount = Joints.whole,
+    physics: options.Physics = options.Engine.mujoco,
     policy: PolicyFile = None,
     backbone: Backbone = None,
     episodes: Annotated[int | None, Option(min=1, max=MOST_EPISODES, help="300, or all of a file's.")] = None,
@@ -71,7 +72,7 @@ def eval_waypoints(
     if write:
         write_errands(write, errands)
     setup = Setup(plan == Plan.replay, open_loop, perturbation, hazards, sources, server)
-    outcomes = run_errands(errands, student, setup, options.physics(joints), seed)
+    outcomes = run_errands(errands, student, setup, options.physics(joints, physics), seed)
     planner, execution = "NaVILA" if server else f"scripted, {plan}", "open loop" if open_loop else "anti-deviation"
     summary = summarise_walks(outcomes.episodes) | {"planner": planner}
     print(json.dumps(summary) if as_json else walks_table({f"{planner}, {execution}": summary}))

@@ -29,7 +29,7 @@ def _read_yaml(path: Path) -> dict[str, Any]:
         raise RomnavError(f"cannot read {path}: {error}") from None
     if not isinstance(values, dict | None):
         raise RomnavError(f"{path} must hold `name: value` settings")
-    return values or {}
+    return {name: value for name, value in (values or {}).items() if value is not None}  # an empty one changes nothing
 
 
 def _overridden(base: Any, override: Any) -> Any:

@@ -1,7 +1,8 @@
 """Beyond the benchmark: other buildings, long routes, a wrong goal, drifting odometry and glass."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -19,20 +20,19 @@ GOAL_ERRORS, DRIFTS, GLASS = (0.25, 0.5), (0.01, 0.02), (0.1, 0.3)
 
 def suites(
     benchmark: Benchmark, seed: int, episodes: int, time_limit: float
-) -> Iterator[tuple[str, Benchmark, Conditions]]:
-    """The faults are all tried on the benchmark's first `episodes`."""
-    first, plain = Benchmark(benchmark.scenes, benchmark.trials[:episodes]), Conditions(time_limit=time_limit)
-    yield "benchmark", first, plain
-    yield "offices", _suite("office", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain
-    yield "wings", _suite("wing", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain
+) -> dict[str, tuple[Callable[[], Benchmark], Conditions]]:
+    """How to make each one's episodes, and its conditions. The faults are all tried on the benchmark's first."""
+    first, plain = partial(Benchmark, benchmark.scenes, benchmark.trials[:episodes]), Conditions(time_limit=time_limit)
     long_time = Conditions(time_limit=LONG_TIME * time_limit)
-    yield "long range", _suite("tower", seed, episodes, LONG_RANGE, [HIGH_CLIMB]), long_time
-    for error in GOAL_ERRORS:
-        yield f"goal {error} m off", first, plain._replace(goal_error=error)
-    for drift in DRIFTS:
-        yield f"drift of {drift * 100:g} cm per m", first, plain._replace(drift=drift)
-    for share in GLASS:
-        yield f"glass in {share * 10:g} of 10 walls", first, plain._replace(glass=share)
+    return {
+        "benchmark": (first, plain),
+        "offices": (partial(_suite, "office", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain),
+        "wings": (partial(_suite, "wing", seed, episodes, (8.0, LONGEST), [SAME, ANY]), plain),
+        "long range": (partial(_suite, "tower", seed, episodes, LONG_RANGE, [HIGH_CLIMB]), long_time),
+        **{f"goal {error} m off": (first, plain._replace(goal_error=error)) for error in GOAL_ERRORS},
+        **{f"drift of {drift * 100:g} cm per m": (first, plain._replace(drift=drift)) for drift in DRIFTS},
+        **{f"glass in {share * 10:g} of 10 walls": (first, plain._replace(glass=share)) for share in GLASS},
+    }
 
 
 def _suite(kind: str, seed: int, episodes: int, lengths: tuple[float, float], changes: list[Change]) -> Benchmark:

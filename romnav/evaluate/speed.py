@@ -4,7 +4,8 @@ import itertools
 import timeit
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, get_args
 
 import numpy as np
 import torch
@@ -31,7 +32,7 @@ from romnav.navigation.task import Navigation
 from romnav.observe.images import EYE_HEIGHT
 from romnav.robot.mujoco_physics import MujocoPhysics
 from romnav.robot.physics import Physics, standing
-from romnav.robot.settings import PhysicsSettings
+from romnav.robot.settings import Engine, PhysicsSettings
 from romnav.safety.poisson import TOLERANCE, solve_poisson
 from romnav.safety.shield import SafetyFilter
 from romnav.safety.voxels import SIDE
@@ -65,6 +66,7 @@ def run_benchmarks() -> dict[str, Result]:
             "camera": _camera(),
             "g1_step": _g1_step(),
             "g1_navigation_step": _g1_navigation_step(),
+            **({"g1_engines": _g1_engines()} if find_spec("isaaclab") else {}),
         }
 
 
@@ -215,3 +217,21 @@ def _g1_navigation_step() -> Result:
         task.advance(task.expert_actions(), everyone)
 
     return _against_mujoco(step, body.legs.physics, TICKS)
+
+
+def _g1_engines(periods: int = 10) -> Result:
+    """The 29-joint G1 walks from the benchmark's starts, in both back ends."""
+    benchmark, walker, runners = make_benchmark(1, ROBOTS), load_walker(SHIPPED / "walker.safetensors"), []
+    atlas, everyone, commands = Atlas(benchmark.scenes), np.arange(ROBOTS), np.tile([0.5, 0, 0.3], (ROBOTS, 1))
+
+    def walk(legs: Legs) -> None:
+        for _ in range(periods):
+            legs.walk(walker, commands)
+
+    for engine in get_args(Engine):
+        physics = PhysicsSettings(engine=engine, joints=29, timestep=0.005)
+        body = Humanoid(atlas, ROBOTS, generator(0, "engine speed"), walker, physics)
+        body.place(everyone, require_fields(benchmark.trials, EPISODE))
+        runners.append(partial(walk, body.legs))
+    work = ROBOTS * periods * body.legs.physics.substeps / 1e3
+    return _race(runners[0], runners[1], work, "k physics steps/s", "Isaac Lab")

@@ -1,20 +1,18 @@
-"""One MLflow run for each stage: in a local SQLite store, or wherever `MLFLOW_TRACKING_URI` points."""
+"""One MLflow run for each stage, and a family of runs for each sweep."""
 
-import logging
-import os
+import json
 import re
-import time
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
+from romnav.core.files import fingerprint
+from romnav.runs.outbox import Journal, deliver_leftovers
 from romnav.runs.record import current_commit
 
 Child = tuple[str, dict[str, str], Mapping[str, Any], Sequence[Mapping[str, Any]]]  # name, tags, params, metric rows
-STORE = Path("mlruns")
 LARGEST_ARTIFACT = 20 * 2**20  # bytes; data sets stay with DVC
 
 
@@ -34,62 +32,51 @@ def _numbers_and_step(values: Mapping[str, Any]) -> tuple[dict[str, float], int]
 
 
 class Run:
-    def __init__(self, mlflow: Any) -> None:
-        self._mlflow = mlflow
+    def __init__(self, journal: Journal) -> None:
+        commit, edited = current_commit()
+        self._journal, self._logged = journal, set[str]()
+        self._tags = {"mlflow.source.git.commit": commit, "uncommitted_changes": str(edited)} if commit else {}
 
     def log(self, values: Mapping[str, Any]) -> None:
         """Numbers, however nested, at the step `values["iteration"]` if there is one."""
-        self._mlflow.log_metrics(*_numbers_and_step(values))
+        row = _numbers_and_step(values)
+        if (key := fingerprint([json.dumps(row)])) not in self._logged:  # a worker that resumes repeats its curves
+            self._logged.add(key)
+            self._journal.add("rows", rows=[row])
 
     def attach(self, folder: Path) -> None:
+        (copies := self._journal.folder / "files").mkdir(exist_ok=True)
         for file in sorted(folder.iterdir()):
             if file.is_file() and file.stat().st_size <= LARGEST_ARTIFACT:
-                self._mlflow.log_artifact(str(file))
+                shutil.copy(file, copies)
+                self._journal.add("file", name=file.name)
+
+    def log_family(self, name: str, tags: dict[str, str], params: Mapping[str, Any], children: Sequence[Child]) -> None:
+        """A finished run with finished children, beside this one. The same family is never logged twice."""
+        members = [
+            self.described(child, tags | own_tags, own_params) | {"rows": list(map(_numbers_and_step, rows))}
+            for child, own_tags, own_params, rows in children
+        ]
+        key = fingerprint([repr((name, tags, params, children))])
+        self._journal.add("family", key=key, parent=self.described(name, tags, params), children=members)
+
+    def described(self, name: str, tags: dict[str, str], params: Mapping[str, Any]) -> dict[str, Any]:
+        texts = {key: str(value) for key, value in flattened(params, ".").items()}
+        return {"name": name, "tags": tags | self._tags, "params": texts}
 
 
 @contextmanager
 def tracked(experiment: str, name: str, params: Mapping[str, Any]) -> Iterator[Run]:
-    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-    import mlflow  # it reads the variable on import
-
-    logging.getLogger("mlflow").setLevel(logging.WARNING)
-    artifacts, turn = None, ExitStack()
-    if not os.environ.get("MLFLOW_TRACKING_URI"):
-        STORE.mkdir(exist_ok=True)
-        mlflow.set_tracking_uri(f"sqlite:///{STORE / 'mlflow.db'}")
-        artifacts = (STORE / "artifacts").resolve().as_uri()
-        turn.enter_context(FileLock(STORE / "setup.lock"))  # two stages that start together would both make the tables
-    with turn:
-        if mlflow.get_experiment_by_name(experiment) is None:
-            mlflow.create_experiment(experiment, artifacts)
-    mlflow.set_experiment(experiment)
-    with mlflow.start_run(run_name=name, tags={"stage": name, **_commit_tags()}):
-        mlflow.log_params(flattened(params, "."))
-        yield Run(mlflow)
-
-
-def log_family(name: str, tags: dict[str, str], params: Mapping[str, Any], children: Sequence[Child]) -> None:
-    """A finished run with finished children, beside the stage's own run in its experiment."""
-    import mlflow
-    from mlflow.entities import Metric, Param
-
-    client, stage_run, now = mlflow.MlflowClient(), mlflow.active_run(), int(time.time() * 1000)
-    assert stage_run
-
-    def finished(name: str, tags: dict[str, str], params: Mapping[str, Any], rows: Sequence[Mapping[str, Any]]) -> str:
-        run = client.create_run(stage_run.info.experiment_id, tags=tags | commit_tags, run_name=name).info.run_id
-        steps = map(_numbers_and_step, rows)
-        metrics = [Metric(key, value, now, step) for numbers, step in steps for key, value in numbers.items()]
-        client.log_batch(run, metrics, [Param(key, str(value)) for key, value in params.items()])
-        client.set_terminated(run)
-        return str(run)
-
-    commit_tags = _commit_tags()
-    parent = finished(name, tags, params, [])
-    for child_name, child_tags, child_params, rows in children:
-        finished(child_name, tags | child_tags | {"mlflow.parentRunId": parent}, child_params, rows)
-
-
-def _commit_tags() -> dict[str, str]:
-    commit, edited = current_commit()
-    return {"mlflow.source.git.commit": commit, "uncommitted_changes": str(edited)} if commit else {}
+    deliver_leftovers()
+    journal, status = Journal(), "KILLED"
+    run = Run(journal)
+    try:
+        journal.add("start", experiment=experiment, **run.described(name, {"stage": name}, params))
+        yield run
+        status = "FINISHED"
+    except Exception:
+        status = "FAILED"
+        raise
+    finally:
+        journal.add("end", status=status)
+        journal.close()

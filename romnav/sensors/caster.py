@@ -13,7 +13,7 @@ from romnav.core.device import CPU, Array, Device
 from romnav.core.jit import helper, kernel
 from romnav.sensors.cuda_caster import cast_on_gpu
 from romnav.sensors.fan import BAND, Fan, box_around, column_bounds, elevation_bounds, nearest_reach, sensor_axis
-from romnav.world.geometry import FAR, Triple, dot, first_hit, local_point
+from romnav.world.geometry import FAR, ZERO, Triple, dot, local_point, span
 from romnav.world.shapes import Kind
 
 _SHELLS = 16  # of 1 m each, by which shapes are ordered
@@ -151,7 +151,8 @@ def _test_pixels(
 ) -> None:
     for pixel in range(np.uint64(pixels[0]), np.uint64(pixels[1])):  # unsigned: no wrap-around to check
         ray = fan.x[pixel], fan.y[pixel], fan.z[pixel]
-        met, reached = first_hit(kind, half, origin, (dot(axes[0], ray), dot(axes[1], ray), dot(axes[2], ray)))
-        closer = met & (reached < nearest[pixel])
+        enter, leave = span(kind, half, origin, (dot(axes[0], ray), dot(axes[1], ray), dot(axes[2], ray)))
+        reached = enter if enter > ZERO else leave
+        closer = (enter <= leave) & (reached > ZERO) & (reached < nearest[pixel])
         nearest[pixel] = min(reached if closer else FAR, nearest[pixel])
         hit[pixel] += (np.int32(index) - hit[pixel]) & -np.int32(closer)

@@ -13,7 +13,7 @@ from numba import cuda
 from romnav.core.device import Array, Device
 from romnav.core.jit import helper
 from romnav.sensors.fan import BAND, Fan, box_around, column_bounds, elevation_bounds, nearest_reach, sensor_axis
-from romnav.world.geometry import Triple, dot, first_hit, local_point
+from romnav.world.geometry import Span, Triple, dot, local_point, span
 
 PATCH = 32  # columns, of one band
 THREADS = BAND * PATCH
@@ -55,8 +55,10 @@ def _cast(arguments: tuple[Any, ...]) -> None:
         for entry in range(listed[0]):
             first, count, index = numbers[entry, _FIRST], numbers[entry, _COUNT], numbers[entry, _INDEX]
             if nears[entry] <= nearest and _overlap(first, count, column, 1, fan.columns):
-                met, reached = _reach(frames[entry], numbers[entry, _KIND], ray)
-                if met and (reached < nearest or (reached == nearest and index < hit)):  # the list's order varies
+                enter, leave = _span(frames[entry], numbers[entry, _KIND], ray)
+                reached = enter if enter > 0 else leave
+                closer = reached < nearest or (reached == nearest and index < hit)  # the list's order varies
+                if enter <= leave and reached > 0 and closer:
                     nearest, hit = reached, index
         cuda.syncthreads()
 
@@ -103,7 +105,7 @@ def _note(
 
 
 @helper
-def _reach(frame: np.ndarray, kind: int, ray: Triple) -> tuple[bool, float]:
+def _span(frame: np.ndarray, kind: int, ray: Triple) -> Span:
     origin = frame[_ORIGIN, 0], frame[_ORIGIN, 1], frame[_ORIGIN, 2]
     direction = dot(frame[_AXES], ray), dot(frame[_AXES + 1], ray), dot(frame[_AXES + 2], ray)
-    return first_hit(kind, frame[_HALF], origin, direction)
+    return span(kind, frame[_HALF], origin, direction)

@@ -6,6 +6,8 @@ from romnav.semantic.teach import from_walker
 from romnav.stages.stage import Metrics, Stage
 from romnav.stages.teaching import run_teaching
 
+READS = ("walker/walker.safetensors",)
+
 
 def run(stage: Stage, corridors: CorridorTask, ame: TeacherTraining) -> Metrics:
     start = stage.data / "walker/walker.safetensors"

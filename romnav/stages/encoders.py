@@ -1,16 +1,17 @@
-"""Pretrain each sensor's VAE on a Ray worker."""
+"""Pretrain each sensor's VAE as a task."""
 
+from functools import partial
 from pathlib import Path
 
 import torch
 
 from romnav.core.tables import Columns, write_csv, write_table
+from romnav.core.tasks import Task
 from romnav.learn.checkpoint import Checkpoint
 from romnav.learn.curves import Row
 from romnav.perception.pretrain import Pretraining
 from romnav.perception.settings import EncoderSettings
 from romnav.perception.vae import Encoder, save_encoder
-from romnav.runs.cluster import fan_out, local_ray
 from romnav.sensors.rig import build_rig
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
@@ -28,14 +29,17 @@ def _pretrain(
 
 
 def run(stage: Stage, sensors: RigSettings, encoders: EncoderSettings) -> Metrics:
-    names, metrics = list(RigSettings.model_fields), {}
-    calls = [(name, stage.data / "scans" / name, stage.checkpoints / name, sensors, encoders) for name in names]
-    with local_ray():
-        for (encoder, curves, held_out, examples), name in zip(fan_out(_pretrain, calls), names, strict=True):
-            save_encoder(stage.out / f"{name}.safetensors", encoder)
-            write_csv(stage.out / f"{name}.csv", curves)
-            write_table(stage.out / f"{name}-examples.parquet", "decoded examples", examples)
-            for row in curves:
-                stage.log({"iteration": row.pop("iteration"), name: row})
-            metrics[name] = held_out
+    folders = {name: (stage.data / "scans" / name, stage.checkpoints / name) for name in RigSettings.model_fields}
+    tasks = [
+        Task(partial(_pretrain, name, *own, sensors, encoders), own, own[1:], workers=encoders.workers)
+        for name, own in folders.items()
+    ]
+    results, metrics = stage.spread(tasks, "encoders", len(tasks), single_threaded=True), {}
+    for name, (encoder, curves, held_out, examples) in zip(folders, results, strict=True):
+        save_encoder(stage.out / f"{name}.safetensors", encoder)
+        write_csv(stage.out / f"{name}.csv", curves)
+        write_table(stage.out / f"{name}-examples.parquet", "decoded examples", examples)
+        for row in curves:
+            stage.log({"iteration": row.pop("iteration"), name: row})
+        metrics[name] = held_out
     return metrics

@@ -9,6 +9,8 @@ from romnav.locomotion.walker import load_walker
 from romnav.robot import g1
 from romnav.stages.stage import Metrics, Stage
 
+READS = ("walker/walker.safetensors",)
+
 
 def run(stage: Stage, gaits: GaitSettings) -> Metrics:
     library, crossed = record_gaits(load_walker(stage.data / "walker/walker.safetensors"), gaits)

@@ -19,4 +19,11 @@ def run(
     recipe = Recipe(corridors=corridors, robust_teacher=robust_teacher, students=students, hazards=hazards)
     teachers = [stage.data / name / "teacher.safetensors" for name in ("semantic_teacher", "robust_teacher")]
     planner = Planner(stage.data / "hazard_trials", Inputs(teachers[0], teachers[1], hazard_sweeps.episodes))
-    return conduct(read_sweeps(FOLDER, recipe, hazard_sweeps), planner, YARDSTICK, stage.out / "curves.csv")
+    return conduct(
+        read_sweeps(FOLDER, recipe, hazard_sweeps),
+        planner,
+        YARDSTICK,
+        stage.out / "curves.csv",
+        stage.spread,
+        stage.log_family,
+    )

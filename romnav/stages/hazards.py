@@ -3,7 +3,7 @@
 from itertools import product
 from pathlib import Path
 
-from romnav.core.tables import Columns, joined, read_table, write_table
+from romnav.core.tables import joined, read_table, write_table
 from romnav.evaluate.hazard_arms import MAIN_ARMS, load_arm, summarise_arms
 from romnav.evaluate.hazards import HOLDS, run_level
 from romnav.evaluate.settings import HazardSettings
@@ -22,16 +22,17 @@ FILES = {
 
 def run(stage: Stage, hazards: HazardSettings) -> Metrics:
     ablated = hazards.levels[len(hazards.levels) // 2], 0.0
-    arms = {}
-    for arm, name in FILES.items():
-        cells = product(hazards.levels, hazards.perturbations) if arm in MAIN_ARMS else [ablated]
-        arms[arm] = joined([_cell(stage, arm, stage.data / f"{name}.safetensors", *cell, hazards) for cell in cells])
+    cases = {
+        (arm, cell): (arm, stage.data / f"{name}.safetensors", *cell, hazards)
+        for arm, name in FILES.items()
+        for cell in (product(hazards.levels, hazards.perturbations) if arm in MAIN_ARMS else [ablated])
+    }
+    cells, arms = kept(stage, _write, cases, [f"{name}.safetensors" for name in FILES.values()]), {}
+    for arm in FILES:
+        arms[arm] = joined([read_table(file, HOLDS)[0] for (owner, _), file in cells.items() if owner == arm])
         write_table(stage.out / f"episodes/{arm}.parquet", HOLDS, arms[arm])
     return summarise_arms(arms)
 
 
-def _cell(stage: Stage, arm: str, file: Path, level: int, perturbation: float, settings: HazardSettings) -> Columns:
-    def write(path: Path) -> None:
-        write_table(path, HOLDS, run_level(load_arm(arm, file), level, perturbation, settings))
-
-    return read_table(kept(stage, __file__, [file], (arm, level, perturbation, settings), write), HOLDS)[0]
+def _write(file: Path, arm: str, weights: Path, level: int, perturbation: float, settings: HazardSettings) -> None:
+    write_table(file, HOLDS, run_level(load_arm(arm, weights), level, perturbation, settings))

@@ -15,6 +15,8 @@ from romnav.stages.stage import Metrics, Stage
 from romnav.world.atlas import Atlas
 from romnav.world.store import read_scenes
 
+READS = ("tiles/train", "rom/policy.safetensors", "walker/walker.safetensors", "gaits/gaits.parquet")
+
 
 def run(stage: Stage, task: TaskSettings, kickstart: KickstartSettings) -> Metrics:
     tiles, teacher = stage.data / "tiles/train", stage.data / "rom/policy.safetensors"

@@ -14,6 +14,8 @@ from romnav.stages.stage import Metrics, Stage
 from romnav.world.atlas import Atlas
 from romnav.world.store import read_scenes
 
+READS = ("tiles/train", "encoders/lidar.safetensors", "encoders/depth.safetensors")
+
 
 def run(stage: Stage, task: TaskSettings, rom: RomSettings) -> Metrics:
     tiles = stage.data / "tiles/train"

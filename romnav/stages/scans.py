@@ -1,15 +1,15 @@
-"""Scan the tiles with both sensors, one Ray task for each shard."""
+"""Scan the tiles with both sensors, one task for each shard."""
 
-from collections import defaultdict
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from romnav.core.progress import progress
 from romnav.core.seeds import generator
-from romnav.core.tables import Columns, write_csv
+from romnav.core.tables import write_csv
+from romnav.core.tasks import Task
 from romnav.perception.scans import scan, write_shard
 from romnav.perception.settings import ScanSettings
-from romnav.runs.cluster import fan_out, local_ray
 from romnav.sensors.rig import build_rig
 from romnav.sensors.settings import RigSettings
 from romnav.stages.stage import Metrics, Stage
@@ -21,9 +21,18 @@ from romnav.world.store import read_scenes
 TILES_PER_SHARD = 16
 
 
-def _shard(scenes: list[Scene], index: int, sensors: RigSettings, scans: ScanSettings) -> dict[str, Columns]:
+def _shard(
+    file: Path, scenes: list[Scene], index: int, sensors: RigSettings, scans: ScanSettings
+) -> dict[str, np.ndarray]:
+    """Write it in each sensor's folder beside `file`. Returns the pixels of each class, after those of no return."""
     rng = generator(scans.seed, "scans", index)
-    return scan(Atlas(scenes), build_rig(sensors), scans.images_per_shard, scans.near_flights, rng)
+    images = scan(Atlas(scenes), build_rig(sensors), scans.images_per_shard, scans.near_flights, rng)
+    for sensor, columns in images.items():
+        write_shard(file.parent / sensor / file.name, columns)
+    return {
+        sensor: np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
+        for sensor, columns in images.items()
+    }
 
 
 def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
@@ -34,13 +43,12 @@ def run(stage: Stage, sensors: RigSettings, scans: ScanSettings) -> Metrics:
     tiles = [*np.resize(training, (scans.shards, min(TILES_PER_SHARD, len(training)))), held_out]
     names = [*(f"train-{index:05d}" for index in range(scans.shards)), "held-out"]
 
-    calls = (([scenes[tile] for tile in chosen], index, sensors, scans) for index, chosen in enumerate(tiles))
-    pixels: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(1 + len(Label)))
-    with local_ray():
-        for images, name in zip(progress(fan_out(_shard, calls), "scans", len(names)), names, strict=True):
-            for sensor, columns in images.items():
-                write_shard(stage.out / sensor / f"{name}.parquet", columns)
-                pixels[sensor] += np.bincount(columns["class"].ravel() + 1, minlength=1 + len(Label))
+    calls = (
+        partial(_shard, stage.out / f"{name}.parquet", [scenes[tile] for tile in chosen], index, sensors, scans)
+        for index, (name, chosen) in enumerate(zip(names, tiles, strict=True))
+    )
+    shards = stage.spread((Task(call, writes=[stage.out]) for call in calls), "scans", len(names), single_threaded=True)
+    pixels = {sensor: np.sum([shard[sensor] for shard in shards], axis=0) for sensor in shards[0]}
 
     classes = ["no_return", *(label.name.lower() for label in Label)]
     shares = {sensor: dict(zip(classes, counts / counts.sum(), strict=True)) for sensor, counts in pixels.items()}

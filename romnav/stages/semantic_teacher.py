@@ -6,6 +6,8 @@ from romnav.semantic.settings import CorridorTask, SemanticTraining
 from romnav.stages.stage import Metrics, Stage
 from romnav.stages.teaching import run_teaching
 
+READS = ("ame/teacher.safetensors",)
+
 
 def run(stage: Stage, corridors: CorridorTask, semantic_teacher: SemanticTraining) -> Metrics:
     shipped, trained = SHIPPED / "semantic_teacher.safetensors", stage.data / "ame/teacher.safetensors"

@@ -27,23 +27,20 @@ ARMS: dict[str, tuple[str, Any, Any, Gait]] = {  # the file, its loader, the sou
 
 
 def run(stage: Stage, evaluate: EvaluateSettings, strewn: StrewnSettings) -> Metrics:
-    tables = {}
-    for arm, (name, *_) in ARMS.items():
-        inputs = [stage.data / f"{part}.safetensors" for part in (name, "kickstart/policy")]
-        inputs += sorted((stage.data / "tiles/benchmark").iterdir())
-        write = partial(_write, stage, arm, evaluate, strewn)
-        outcomes = read_outcomes(kept(stage, __file__, inputs, (arm, evaluate, strewn), write))
-        write_outcomes(stage.out / f"episodes/{arm}.parquet", outcomes)
+    cases, tables = {arm: (stage.data, arm, evaluate, strewn) for arm in ARMS}, {}
+    inputs = ["tiles/benchmark", "kickstart/policy.safetensors", *(f"{name}.safetensors" for name, *_ in ARMS.values())]
+    for arm, file in kept(stage, _write, cases, inputs).items():
+        write_outcomes(stage.out / f"episodes/{arm}.parquet", outcomes := read_outcomes(file))
         tables[arm] = outcomes.episodes
     arms = {arm: summarise(table) for arm, table in tables.items()}
     print(markdown_table(arms))
     return {"arms": arms, "student_minus_walker": contrast(tables["over_student"], tables["over_walker"])}
 
 
-def _write(stage: Stage, arm: str, evaluate: EvaluateSettings, strewn: StrewnSettings, path: Path) -> None:
-    (name, load, sources, gait), (scenes, trials) = ARMS[arm], read_benchmark(stage.data / "tiles/benchmark")
-    body = partial(Explorer, walker=load(stage.data / f"{name}.safetensors"), physics=evaluate.physics, sources=sources)
-    policy = load_policy(stage.data / "kickstart/policy.safetensors")
+def _write(file: Path, data: Path, arm: str, evaluate: EvaluateSettings, strewn: StrewnSettings) -> None:
+    (name, load, sources, gait), (scenes, trials) = ARMS[arm], read_benchmark(data / "tiles/benchmark")
+    body = partial(Explorer, walker=load(data / f"{name}.safetensors"), physics=evaluate.physics, sources=sources)
+    policy = load_policy(data / "kickstart/policy.safetensors")
     benchmark = Benchmark(scenes, trials[: strewn.episodes])
     conditions = Conditions(True, evaluate.time_limit, gait=gait)
-    write_outcomes(path, run_strewn(benchmark, strewn.hazards, body, policy, evaluate.seed, conditions))
+    write_outcomes(file, run_strewn(benchmark, strewn.hazards, body, policy, evaluate.seed, conditions))

@@ -14,6 +14,7 @@ from romnav.semantic.settings import CorridorTask, StudentTraining
 from romnav.semantic.student import load_student
 from romnav.stages.stage import Metrics, Stage
 
+READS = ("robust_teacher/teacher.safetensors",)
 ARMS = {"student": {}, "elevation": {"colour": False}, "true_maps": {"colour": False, "true_maps": True}}
 
 

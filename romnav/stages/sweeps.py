@@ -23,4 +23,4 @@ def run(
     inputs = Inputs(data / "tiles/train", encoders, *legs, data / "tiles/benchmark", sweeps.episodes)
     planner = Planner(data / "trials", inputs)
     files = read_sweeps(FOLDER, Recipe(task=task, rom=rom, kickstart=kickstart, evaluate=evaluate), sweeps)
-    return conduct(files, planner, YARDSTICK, stage.out / "curves.csv")
+    return conduct(files, planner, YARDSTICK, stage.out / "curves.csv", stage.spread, stage.log_family)

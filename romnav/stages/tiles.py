@@ -1,18 +1,29 @@
 """Generate the training tiles and the benchmark, and draw one tile of each kind."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from romnav.core.jit import threads
-from romnav.core.progress import progress
+from romnav.core.tasks import Task
 from romnav.evaluate.benchmark import make_benchmark, write_benchmark
 from romnav.evaluate.settings import BenchmarkSettings
 from romnav.report.tile_picture import draw_tile
 from romnav.stages.stage import Metrics, Stage
+from romnav.world.scene import Scene
 from romnav.world.store import write_scenes
 from romnav.world.tiles.generate import GENERATORS, make_tile
 from romnav.world.tiles.settings import TileSettings
+
+TILES_PER_TASK = 32
+
+
+def _make(wanted: list[tuple[Any, ...]]) -> list[Scene]:
+    """Each tile, without what derives from its footing."""
+    with ThreadPoolExecutor(threads()) as pool:
+        return [Scene(tile.shapes, tile.kind, tile.footing) for tile in pool.map(lambda tile: make_tile(*tile), wanted)]
 
 
 def run(stage: Stage, tiles: TileSettings, benchmark: BenchmarkSettings) -> Metrics:
@@ -21,8 +32,10 @@ def run(stage: Stage, tiles: TileSettings, benchmark: BenchmarkSettings) -> Metr
         for kind in GENERATORS
         for index in range(getattr(tiles, kind))
     ]
-    with ThreadPoolExecutor(threads()) as pool:
-        scenes = list(progress(pool.map(lambda tile: make_tile(*tile), wanted), "tiles", len(wanted)))
+    tasks = [
+        Task(partial(_make, wanted[first : first + TILES_PER_TASK])) for first in range(0, len(wanted), TILES_PER_TASK)
+    ]
+    scenes = [scene for shard in stage.spread(tasks, "tiles", len(tasks)) for scene in shard]
     write_scenes(stage.out / "train", scenes)
     unseen = make_benchmark(benchmark.seed, benchmark.episodes)
     write_benchmark(stage.out / "benchmark", unseen)

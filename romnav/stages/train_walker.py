@@ -9,6 +9,8 @@ from romnav.locomotion import train
 from romnav.locomotion.training_settings import WalkerTraining
 from romnav.stages.stage import Metrics, Stage
 
+READS = ()
+
 
 def run(stage: Stage, train_walker: WalkerTraining) -> Metrics:
     checkpoint = Checkpoint(stage.checkpoints, Path(__file__), [train_walker], [])

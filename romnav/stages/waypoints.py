@@ -1,8 +1,11 @@
 """Run every arm of the waypoint benchmark through the same episodes."""
 
+from functools import cache
+from pathlib import Path
+
 from romnav.evaluate.errand_files import write_errands
-from romnav.evaluate.errands import Errand, make_errands
-from romnav.evaluate.outcomes import Outcomes, read_outcomes, write_outcomes
+from romnav.evaluate.errands import make_errands
+from romnav.evaluate.outcomes import read_outcomes, write_outcomes
 from romnav.evaluate.settings import WaypointSettings
 from romnav.evaluate.waypoint_arms import Arm, arms_at, summarise_arms
 from romnav.evaluate.waypoints import run_errands
@@ -12,11 +15,15 @@ from romnav.semantic.student import load_student
 from romnav.stages.kept import kept
 from romnav.stages.stage import Metrics, Stage
 
+_errands = cache(make_errands)  # each arm needs the same
+
 
 def run(stage: Stage, waypoints: WaypointSettings) -> Metrics:
-    errands = make_errands(waypoints.seed, waypoints.episodes)
+    errands = _errands(waypoints.seed, waypoints.episodes)
     write_errands(stage.out / "errands", errands)
-    outcomes = {arm: _outcomes(stage, errands, arm, waypoints) for arm in arms_at(waypoints.perturbations)}
+    cases = {arm: (stage.data, arm, waypoints) for arm in arms_at(waypoints.perturbations)}
+    files = kept(stage, _write, cases, sorted({f"students/{arm.student}.safetensors" for arm in cases}))
+    outcomes = {arm: read_outcomes(file) for arm, file in files.items()}
     for arm, outcome in outcomes.items():
         write_outcomes(stage.out / f"episodes/{arm.name()}.parquet", outcome)
     headline = Arm(perturbation=waypoints.perturbations[-1])
@@ -33,10 +40,9 @@ def run(stage: Stage, waypoints: WaypointSettings) -> Metrics:
     return metrics
 
 
-def _outcomes(stage: Stage, errands: list[Errand], arm: Arm, settings: WaypointSettings) -> Outcomes:
-    file = stage.data / f"students/{arm.student}.safetensors"
-
-    def walk() -> Outcomes:
-        return run_errands(errands, load_student(file), arm.setup(settings.time_limit), settings.physics, settings.seed)
-
-    return read_outcomes(kept(stage, __file__, [file], (arm, settings), lambda path: write_outcomes(path, walk())))
+def _write(file: Path, data: Path, arm: Arm, settings: WaypointSettings) -> None:
+    errands, student = (
+        _errands(settings.seed, settings.episodes),
+        load_student(data / f"students/{arm.student}.safetensors"),
+    )
+    write_outcomes(file, run_errands(errands, student, arm.setup(settings.time_limit), settings.physics, settings.seed))

@@ -4,14 +4,15 @@ So arms that share a training share its folder, across sweeps too, and finished 
 """
 
 import inspect
-import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from romnav.core.config import Settings
 from romnav.core.files import fingerprint
 from romnav.core.sources import source_digest
+from romnav.core.tasks import Task
 from romnav.learn.checkpoint import Checkpoint
 from romnav.sweeps.definition import Trial
 
@@ -25,18 +26,13 @@ class Job(NamedTuple):
     trial: Trial  # one of those that need it
     after: Path | None  # the folder of the policy that it starts from
 
-    @property
-    def is_done(self) -> bool:
-        return (self.folder / "done").exists()
+    def task(self, inputs: Any, files: Sequence[Path]) -> Task:
+        """`files` are those that the `inputs` name."""
+        reads = [*files, self.folder, *filter(None, [self.after])]
+        return Task(partial(self.work, self, inputs), reads, [self.folder], self.folder / "done")
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.folder / "checkpoints", Path(__file__), [], [])
-
-
-def run_job(job: Job, inputs: Any) -> None:
-    job.work(job, inputs)
-    (job.folder / "done").touch()
-    shutil.rmtree(job.folder / "checkpoints", ignore_errors=True)
 
 
 class Chain(list[Job]):

@@ -1,32 +1,39 @@
-"""Run every sweep's trials as Ray tasks, and log each sweep to MLflow as a parent run with a child for each trial."""
+"""Run every sweep's trials as tasks, and log each sweep to MLflow as a parent run with a child for each trial."""
 
 import math
+import shutil
+from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Protocol
 
-from romnav.core.progress import progress
 from romnav.core.tables import read_csv, write_csv
+from romnav.core.tasks import Spread
 from romnav.evaluate.statistics import by_group
 from romnav.learn.curves import Row
-from romnav.runs.cluster import fan_out, local_ray
-from romnav.runs.tracking import Child, flattened, log_family
-from romnav.sweeps.chain import CURVES, EPISODES, Chain, run_job
+from romnav.runs.tracking import Child, flattened
+from romnav.sweeps.chain import CURVES, EPISODES, Chain
 from romnav.sweeps.definition import Sweep, Trial
 from romnav.sweeps.summary import Result, Yardstick, summarise_sweep
 
 
 class Planner(Protocol):
     inputs: Any  # what every job gets
+    files: list[Path]  # that those name
 
     def jobs_of(self, trial: Trial) -> Chain: ...
 
 
 def conduct(
-    files: dict[str, tuple[Sweep, list[Trial]]], planner: Planner, yardstick: Yardstick, curves: Path
+    files: dict[str, tuple[Sweep, list[Trial]]],
+    planner: Planner,
+    yardstick: Yardstick,
+    curves: Path,
+    spread: Spread,
+    log_family: Callable[..., None],
 ) -> dict[str, Any]:
     """Each sweep's summary. The trials' training success goes to the file `curves`."""
-    _finish([planner.jobs_of(trial) for _, trials in files.values() for trial in trials], planner.inputs)
+    _finish([planner.jobs_of(trial) for _, trials in files.values() for trial in trials], planner, spread)
     metrics, rows = {}, []
     for name, (sweep, trials) in files.items():
         results = []
@@ -37,19 +44,19 @@ def conduct(
             )
             rows += [{"sweep": name, "arm": trial.name, "seed": trial.seed, **row} for row in _rows(results[-1])]
         metrics[name] = summarise_sweep(sweep, results, yardstick)
-        _log(name, sweep.title, results, yardstick)
+        log_family(name, {"sweep": name, "title": sweep.title}, *_family(results, yardstick))
     columns = "sweep", "arm", "seed", "iteration", "samples", "success/all"
     write_csv(curves, [{column: row.get(column) for column in columns} for row in rows] or [dict.fromkeys(columns)])
     return metrics
 
 
-def _finish(plans: list[Chain], inputs: Any) -> None:
+def _finish(plans: list[Chain], planner: Planner, spread: Spread) -> None:
     """In rounds, since a job needs the one before it."""
-    rounds = [{job.folder: job for job in jobs if job and not job.is_done} for jobs in zip_longest(*plans)]
-    if any(rounds):
-        with local_ray():
-            for jobs in rounds:
-                list(progress(fan_out(run_job, [(job, inputs) for job in jobs.values()]), "trials", len(jobs)))
+    for jobs in zip_longest(*plans):
+        tasks = {job.folder: job.task(planner.inputs, planner.files) for job in jobs if job}
+        spread(tasks.values(), "trials", len(tasks), single_threaded=True)
+        for folder in tasks:
+            shutil.rmtree(folder / "checkpoints", ignore_errors=True)
 
 
 def _rows(result: Result) -> list[Row]:
@@ -63,8 +70,8 @@ def _settings(trial: Trial) -> dict[str, Any]:
     return trial.arm.model_dump(include={"train", "body"}) | flattened(trial.recipe.model_dump(), ".")
 
 
-def _log(name: str, title: str, results: list[Result], yardstick: Yardstick) -> None:
-    """Every child gets the same params: those in which any two differ."""
+def _family(results: list[Result], yardstick: Yardstick) -> tuple[dict[str, Any], list[Child]]:
+    """The parent's params, and the children. Every child gets the same params: those in which any two differ."""
     settings = [_settings(result.trial) for result in results]
     differing = [key for key in settings[0] if any(other[key] != settings[0][key] for other in settings)]
     children: list[Child] = [
@@ -80,4 +87,4 @@ def _log(name: str, title: str, results: list[Result], yardstick: Yardstick) -> 
         for result, own in zip(results, settings, strict=True)
     ]
     shared = {key: value for key, value in settings[0].items() if key not in differing}
-    log_family(name, {"sweep": name, "title": title}, shared, children)
+    return shared, children

@@ -63,6 +63,7 @@ class Inputs(NamedTuple):
 class Planner:
     def __init__(self, store: Path, inputs: Inputs) -> None:
         self._store, self.inputs = store, inputs
+        self.files = [inputs.semantic_teacher, inputs.robust_teacher]
 
     def jobs_of(self, trial: Trial) -> Chain:
         recipe, jobs = trial.recipe, Chain(self._store, trial)

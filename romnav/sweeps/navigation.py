@@ -67,6 +67,7 @@ class Inputs(NamedTuple):
 class Planner:
     def __init__(self, store: Path, inputs: Inputs) -> None:
         self._store, self.inputs = store, inputs
+        self.files = [inputs.tiles, *inputs.encoders.values(), inputs.walker, inputs.gaits, inputs.benchmark]
 
     def jobs_of(self, trial: Trial) -> Chain:
         recipe, arm, jobs = trial.recipe, trial.arm, Chain(self._store, trial)

@@ -82,14 +82,6 @@ def span(kind: int, half: Any, origin: Triple, direction: Triple) -> Span:
 
 
 @helper
-def first_hit(kind: int, half: Any, origin: Triple, direction: Triple) -> tuple[bool, float]:
-    """Whether a ray meets the shape's surface, from inside too, and if so after what distance."""
-    enter, leave = span(kind, half, origin, direction)
-    reached = enter if enter > ZERO else leave
-    return (enter <= leave) & (reached > ZERO), reached
-
-
-@helper
 def vertical_span(shape: Any, x_w: float, y_w: float) -> Span:
     """The world heights of the shape's bottom and top above a point of the plan."""
     origin = local_point(shape, (x_w, y_w, 0.0))
