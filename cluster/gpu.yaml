@@ -42,7 +42,7 @@ file_mounts:
   ~/romnav-upload/pyproject.toml: pyproject.toml
   ~/romnav-upload/requirements.lock: requirements.lock
   ~/romnav-upload/requirements-isaaclab.lock: requirements-isaaclab.lock
-rsync_exclude: [__pycache__, dvc.lock]
+rsync_exclude: [__pycache__]
 
 setup_commands: [bash ~/romnav-upload/cluster/install.sh .venv-isaaclab]
 head_setup_commands: []

@@ -3,7 +3,7 @@
 set -euo pipefail
 mkdir -p ~/romnav
 cd ~/romnav-upload
-rsync --archive --checksum . ~/romnav
+rsync --archive --checksum --exclude dvc.lock . ~/romnav
 for folder in romnav configs pipelines; do
   rsync --archive --delete --exclude dvc.lock "$folder" ~/romnav
   # Ray's upload never deletes, so the next must find this empty. Workers then get no code, but that which each job brings.

@@ -17,6 +17,7 @@ from romnav.world.load import load_scene
 from romnav.world.tiles.generate import make_tile
 
 ROOT = Path(__file__).parents[1]
+ELSEWHERE = "MLFLOW_TRACKING_URI", "RAY_ADDRESS", "ROMNAV_VENV"
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -24,14 +25,14 @@ settings.load_profile("seeded")
 class Project:
     """A copy of the repository, in which commands run as a user's would."""
 
-    def __init__(self, root):
+    def __init__(self, root, files=()):
         self.root = root
         for name in ("romnav", "configs", "pipelines"):
             shutil.copytree(ROOT / name, root / name, symlinks=True, ignore=shutil.ignore_patterns("dvc.lock"))
         (root / ".dvc").mkdir()
-        for name in ("dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"):
+        for name in ("dvc.yaml", "params.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore", *files):
             shutil.copy(ROOT / name, root / name)
-        self.environment = {name: value for name, value in os.environ.items() if name != "MLFLOW_TRACKING_URI"}
+        self.environment = {name: value for name, value in os.environ.items() if name not in ELSEWHERE}
         self.environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         self.run("git", "init")
         self.run("git", "add", ".")
@@ -55,10 +56,15 @@ class Project:
 
 @pytest.fixture(scope="session")
 def project(tmp_path_factory):
-    """After one run of the smoke DAG. One copy serves all tests, since kernels compile once for each."""
+    """After one run of the smoke DAG. One copy serves all tests."""
     project = Project(tmp_path_factory.mktemp("a project"))
     project.first_run = project.repro()
     return project
+
+
+@pytest.fixture(scope="session")
+def new_project():
+    return Project
 
 
 @pytest.fixture(scope="session")

@@ -97,7 +97,9 @@ def test_a_cached_kernel_sees_an_edit_to_a_helper_in_another_file(root, tmp_path
         )
         program = "from romnav.outer import f; print(f(), len(f.stats.cache_hits))"
         printed.append(subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).strip())
-    assert printed == ["1 0", "1 1", "2 0"]
+    moved = shutil.copytree(tmp_path / "romnav", tmp_path / "moved/romnav").parent
+    printed.append(subprocess.check_output([sys.executable, "-c", program], cwd=moved, text=True).strip())
+    assert printed == ["1 0", "1 1", "2 0", "2 1"]
 
 
 def test_importing_romnav_loads_nothing_heavy():
@@ -112,6 +114,6 @@ def test_records_within_records_survive_a_table(tmp_path):
     assert np.array_equal(records_of(read_table(tmp_path / "table.parquet", "plans")[0], records.dtype), records)
 
 
-@pytest.mark.parametrize("profile", ["smoke", "quick", "full", "paper", "walker"])
+@pytest.mark.parametrize("profile", ["smoke", "quick", "full", "paper", "walker", "h100"])
 def test_every_profile_and_its_sweeps_are_sound(root, profile):
     assert load_params(profile, root).profile == profile

@@ -1,12 +1,11 @@
 import json
-import re
-import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 
 import pytest
+from namespaces import LOOPBACK, addresses_contacted
 
 pytestmark = pytest.mark.slow
 
@@ -23,23 +22,9 @@ def test_stages_that_start_together_share_a_new_mlflow_store(tmp_path, monkeypat
     assert sqlite3.connect(tmp_path / "mlruns/mlflow.db").execute("select count(*) from runs").fetchone() == (3,)
 
 
-def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project, tmp_path):
-    """Inside a network namespace of its own, so that a failure reaches nobody."""
-    isolated = "unshare", "--net", "--map-root-user"
-    if not all(map(shutil.which, ("unshare", "strace", "ip"))) or subprocess.run([*isolated, "true"]).returncode:
-        pytest.skip("needs strace, ip and network namespaces")
-    trace = (
-        "strace",
-        "-f",
-        "--seccomp-bpf",
-        "-e",
-        "trace=connect,sendto,sendmsg,sendmmsg,bind,listen",
-        "-o",
-        tmp_path / "calls",
-    )
-    project.run(*isolated, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *trace, *stage("scans"))
-    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', (tmp_path / "calls").read_text()))
-    assert addresses and addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+def test_a_stage_with_ray_and_mlflow_talks_only_to_loopback(project):
+    addresses = addresses_contacted(project, *stage("scans"))
+    assert addresses and addresses <= LOOPBACK
 
 
 def test_a_training_killed_outright_resumes(project):
@@ -58,6 +43,8 @@ def test_a_training_killed_outright_resumes(project):
     query = "SELECT value FROM metrics WHERE key = 'time/rollout' AND step = 1 ORDER BY timestamp DESC LIMIT 2"
     resumed, killed = sqlite3.connect(project.root / "mlruns/mlflow.db").execute(query).fetchall()
     assert resumed == killed  # the first iteration was kept, not run again
+    statuses = sqlite3.connect(project.root / "mlruns/mlflow.db").execute("SELECT DISTINCT status FROM runs")
+    assert set(statuses) == {("FINISHED",), ("KILLED",)}
 
 
 def test_runs_go_where_the_tracking_uri_points(project, tmp_path):

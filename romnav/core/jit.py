@@ -3,7 +3,6 @@
 Compiled code uses `fastmath`, which assumes that no value is inf or NaN: use finite sentinels.
 """
 
-import inspect
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -12,6 +11,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core.caching import UserProvidedCacheLocator
 
 from romnav.core.sources import source_digest
 
@@ -19,17 +19,27 @@ CACHE = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("romnav"))
 _threads: int = numba.config.NUMBA_NUM_THREADS
 
 
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that Python calls, and cache it on disk.
+class ByContent(UserProvidedCacheLocator):
+    """Names a kernel's cache folder by all the code that it can reach, and not by where that code lies.
 
-    Numba's cache watches only the function's own file, so the folder is named by all the code it can reach.
+    Numba's own name would miss edits to helpers in other files, and compile again for each copy that Ray unpacks.
     """
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(CACHE / source_digest(Path(inspect.getfile(function))))
+
+    def get_cache_path(self) -> str:
+        return str(CACHE / source_digest(Path(self._py_file)))
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "ByContent":
+        return cls(function, file)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls, and cache it on disk."""
+    users_locators, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}.ByContent"
     try:
         return numba.njit(function, cache=True, nogil=True, fastmath=True, error_model="numpy")
     finally:
-        numba.config.CACHE_DIR = users_folder
+        numba.config.CACHE_LOCATOR_CLASSES = users_locators
 
 
 def helper(function: Callable[..., Any]) -> Any:

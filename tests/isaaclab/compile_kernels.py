@@ -29,7 +29,8 @@ class Compiler(Cuda):
                 function.py_func, signature, fastmath=True, cc=HOPPER, device=False, abi="numba"
             )
             served = function.py_func.__closure__[0].cell_contents if function.py_func.__closure__ else function
-            print(served.py_func.__module__, served.py_func.__name__, ".entry" in compiled[function], flush=True)
+            assert ".entry" in compiled[function]
+            print(served.py_func.__name__)
 
     def fetch(self, array):
         return np.ones(array.shape, array.dtype)  # nothing has run

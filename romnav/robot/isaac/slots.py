@@ -13,7 +13,7 @@ from romnav.world.geometry import distance, local_point
 from romnav.world.shapes import Kind
 from romnav.world.solids import Solids
 
-KINDS = np.repeat([Kind.BOX, Kind.CYLINDER, Kind.CAPSULE], [32, 10, 6])  # of the slots
+KINDS = np.repeat([Kind.BOX, Kind.CAPSULE, Kind.CYLINDER], [32, 6, 10])  # of the slots; Newton sorts them so
 PELVIS_REACH, SOLE_REACH = 0.8, 0.45  # m: three balls that hold the robot, and all its motion in a period
 _FURTHEST = 0.9 + SOLE_REACH  # m from the pelvis, with a straight leg
 
