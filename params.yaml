@@ -125,8 +125,8 @@ sweeps:                     # each file in configs/sweeps/ is one
   most_seeds: 2             # of those that a file lists
   episodes: 48              # the first of the benchmark's
   base:                     # overrides `task`, `rom`, `kickstart` and `evaluate` in every trial
-    rom: {ppo: {iterations: 24, robots: 192}}
-    kickstart: {ppo: {iterations: 3, robots: 48}}
+    rom: {ppo: {iterations: 24, robots: 192, workers: 1}}  # trials run side by side, each on one worker
+    kickstart: {ppo: {iterations: 3, robots: 48, workers: 1}}
     evaluate: {physics: {joints: 12, timestep: 0.01}}
 
 corridors:                  # the task of the teachers and students that step over hazards
@@ -222,8 +222,8 @@ hazard_sweeps:              # each file in configs/hazard_sweeps/ is one
   episodes: 6               # for each terrain
   base:                     # overrides `corridors`, `robust_teacher`, `students` and `hazards` in every trial
     corridors: {corridors: 48, courses_per_level: 2}
-    robust_teacher: {ppo: {iterations: 8}}
-    students: {dagger: {iterations: 12, learning_rate: 3e-3}}
+    robust_teacher: {ppo: {iterations: 8, workers: 1}}
+    students: {dagger: {iterations: 12, learning_rate: 3e-3, workers: 1}}
     hazards: {levels: [2], perturbations: [0], physics: {joints: 12}}
 
 hazard_report:

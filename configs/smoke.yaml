@@ -31,12 +31,12 @@ sweeps:
     evaluate: {time_limit: 2}
 corridors: {corridors: 4, courses_per_level: 1, walker_trials: 1}
 ame:
-  ppo: {iterations: 2, robots: 4}
+  ppo: {iterations: 2, robots: 4, batches: 2}
 semantic_teacher:
   shipped_start: false
-  ppo: {iterations: 2, robots: 4}
+  ppo: {iterations: 2, robots: 4, batches: 2}
 robust_teacher:
-  ppo: {iterations: 2, robots: 4}
+  ppo: {iterations: 2, robots: 4, batches: 2}
 students:
   shipped_start: false
   senses: {backbone_blocks: 0}

@@ -6,11 +6,13 @@ import shlex
 import shutil
 import subprocess
 import time
+from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import psutil
 import pytest
 
+WORKER_RAY = Path(__file__).with_name("loopback_ray.py")
 LOOPBACK = {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 

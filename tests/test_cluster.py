@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 import pytest
-from namespaces import Machine, wait_until
+from namespaces import WORKER_RAY, Machine, wait_until
 
 from romnav.core import jit
 from romnav.core.files import file_digest
@@ -47,7 +47,12 @@ class Cluster:
     def add_worker(self):
         self.workers.append(Machine(self._environment, [self._scratch / "tmp", self.project.root], self.head))
         self.workers[-1].run(
-            "ray", "start", "--address=127.0.0.1:6379", "--num-cpus=1", *self._node(1 + len(self.workers))
+            "python",
+            WORKER_RAY,
+            "start",
+            "--address=127.0.0.1:6379",
+            "--num-cpus=1",
+            *self._node(1 + len(self.workers)),
         )
 
     def start(self, stage):
@@ -133,9 +138,9 @@ def test_an_evaluation_fans_out_and_gives_the_same_episodes(cluster):
 
 
 def test_a_request_that_can_never_be_met_fails_with_its_cause(cluster):
-    for old, new, cause in (("device:", "device: cuda", "1 GPU(s)"), ("workers:", "workers: 4", "needs 4 worker(s)")):
+    three = "robots: 12, steps: 8, batches: 6", "workers: 3, robots: 18, steps: 8, batches: 6"
+    for old, new, cause in (("device:", "device: cuda", "1 GPU(s)"), (*three, "needs 3 worker(s)")):
         with cluster.edited("configs/smoke.yaml", old, new):
-            cluster.project.edit("configs/smoke.yaml", "batches: 6", "batches: 3")
             output = cluster.run("rom", fails=True)
         assert cause in output and "cannot grow" in output and "Traceback" not in output
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from namespaces import Machine, wait_until
+from namespaces import WORKER_RAY, Machine, wait_until
 from ruamel.yaml import YAML
 
 from romnav import RomnavError
@@ -112,6 +112,9 @@ def test_ray_submit_runs_the_pipeline_and_never_stale_code(lab, new_project, roo
     }
     for old, new in edits.items():
         project.edit("cluster/local.yaml", old, new)
+    project.edit(
+        "cluster/local.yaml", "ray start --address", f"python {WORKER_RAY} start --node-ip-address=127.0.0.2 --address"
+    )
     remote = scratch / "head/romnav"
 
     def submit(*options, arguments=("scans",), **more):
