@@ -36,7 +36,8 @@ def test_the_import_scan_finds_what_python_loads(root):
     program = f"import sys, romnav.stages.kickstart; print(*{files}, sep=chr(10))"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True, cwd=root).splitlines()
     expected = set(map(str, source_files(root / "romnav/stages/kickstart.py")))
-    assert {file for file in loaded if not file.endswith("__init__.py")} == expected
+    on_first_use = set(map(str, root.glob("romnav/robot/isaac/[!_]*.py")))
+    assert {file for file in loaded if not file.endswith("__init__.py")} | on_first_use == expected
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -146,6 +147,13 @@ def test_the_waypoint_and_strewn_stages_reach_the_report(project):
     )
     page = (data / "report/index.html").read_text(encoding="utf-8")
     assert all(part in page for part in (headline, "scripted planner", "Over the student", "Safe success"))
+
+
+def test_the_gpu_figures_can_be_taken_on_any_profile(project, root):
+    done = project.run("python", root / "benchmarks/gpu.py", "smoke", PYTHONPATH=str(project.root))
+    figures = json.loads(done.stdout)
+    assert figures["device"] == "cpu" and figures["lidar_g_rays_per_s"] > 0
+    assert figures["rom"]["samples"] == 4 * 12 * 8 and figures["rom"]["sr45"] <= figures["rom"]["sr120"]
 
 
 def test_a_second_run_does_nothing(project):
