@@ -51,10 +51,9 @@ class Machine:
             pytest.skip("needs root, unshare, nsenter and ip")
         network = ["nsenter", f"--target={beside.init}", "--net", "unshare"] if beside else ["unshare", "--net"]
         mounts = "".join(f"mount -t tmpfs none {shlex.quote(str(folder))}; " for folder in ["/dev/shm", *private])
-        boot = f"set -e; ip link set lo up; {mounts} echo up; while :; do sleep 1000; done"
-        self._holder = subprocess.Popen(
-            [*network, "--pid", "--mount-proc", "--kill-child", "sh", "-c", boot], stdout=subprocess.PIPE, cwd="/"
-        )
+        boot = f"set -e; ip link set lo up; {mounts} echo up; cat; exit"  # so it ends with this process at the latest
+        command = *network, "--pid", "--mount-proc", "--kill-child", "sh", "-c", boot
+        self._holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd="/")
         assert self._holder.stdout.readline()
         self.init, self.environment = psutil.Process(self._holder.pid).children()[0].pid, environment
 
@@ -82,5 +81,5 @@ class Machine:
         return psutil.Process(self.init).children(recursive=True)
 
     def power_off(self):
-        self._holder.kill()
-        self._holder.communicate()
+        with self._holder:
+            self._holder.kill()
