@@ -78,10 +78,9 @@ def lab():
         }
         try:
             for number, home in enumerate(scratch / name for name in ("laptop", "head", "worker")):
-                (home / "romnav/.venv").mkdir(
-                    parents=True
-                )  # this environment stands in for the one that it would build
-                (home / "romnav/.venv/bin").symlink_to(Path(sys.executable).parent)
+                (home / "romnav/.venv").mkdir(parents=True)
+                for name in ("bin", "lib", "pyvenv.cfg"):  # this environment stands in for the one that it would build
+                    (home / "romnav/.venv" / name).symlink_to(Path(sys.prefix, name))
                 (home / "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")  # so Ray asks no cloud
                 (home / ".bashrc").write_text("".join(f"export {name}={value}\n" for name, value in variables.items()))
                 (home / "passwd").write_text(f"root:x:0:0::{home}:/bin/bash\nsshd:x:100:65534::/run/sshd:/bin/false\n")

@@ -7,12 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 import torch
-from rsl_rl.utils import reduce_gradients_in_buckets
 from torch import distributed
 
 from romnav.core.seeds import generator
-
-_BUCKET = 25  # MB of gradients in one message
 
 
 def rank() -> int:
@@ -37,4 +34,8 @@ def draw_apart() -> None:
 
 def average_gradients(parameters: Iterable[torch.nn.Parameter]) -> None:
     if size() > 1:
-        reduce_gradients_in_buckets(parameters, size(), _BUCKET)
+        # rsl-rl's own reduction takes flat views, which channels-last gradients do not have.
+        gradients = [parameter.grad for parameter in parameters if parameter.grad is not None]
+        distributed.all_reduce(total := torch.cat([gradient.flatten() for gradient in gradients]))
+        for gradient, part in zip(gradients, total.split([gradient.numel() for gradient in gradients]), strict=True):
+            gradient.copy_(part.view(gradient.shape) / size())
