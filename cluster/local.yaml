@@ -29,7 +29,8 @@ setup_commands: [bash ~/romnav-upload/cluster/install.sh .venv]  # for Isaac Lab
 head_setup_commands: []
 head_start_ray_commands:
   - ~/romnav/venv/bin/ray stop
-  - ~/romnav/venv/bin/ray start --head --port=6379 --include-dashboard=false --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
+  # The newer autoscaler never finds a `local` head, and so starts no workers.
+  - RAY_enable_autoscaler_v2=0 ~/romnav/venv/bin/ray start --head --port=6379 --include-dashboard=false --disable-usage-stats --autoscaling-config=~/ray_bootstrap_config.yaml
   - touch ~/romnav/.started
 worker_start_ray_commands:
   - ~/romnav/venv/bin/ray stop

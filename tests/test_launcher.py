@@ -21,16 +21,23 @@ from romnav.stages.params import load_params
 FILES = "Makefile", "README.md", "pyproject.toml", "requirements.lock", "requirements-isaaclab.lock"
 
 
-def test_the_cluster_files_are_valid_and_the_papers_profile_fits_the_gpu_one(root):
-    program = "import sys, yaml; from ray.autoscaler._private.util import prepare_config, validate_config\n"
-    program += "for file in sys.argv[1:]: validate_config(prepare_config(yaml.safe_load(open(file))))"
-    subprocess.run([sys.executable, "-c", program, "cluster/gpu.yaml", "cluster/local.yaml"], cwd=root, check=True)
+def test_the_cluster_files_are_valid_and_the_papers_profile_fits_the_gpu_one(root, tmp_path, monkeypatch):
+    program = "import sys, json, yaml; from ray.autoscaler._private.util import prepare_config, validate_config\n"
+    program += "validate_config(config := prepare_config(yaml.safe_load(open(sys.argv[1]))))\n"
+    program += "json.dump(config, open(sys.argv[2], 'w'))"
+    monkeypatch.setenv("HOME", str(tmp_path))
+    groups = {}
+    for name in ("gpu", "local"):  # as the launcher leaves each on the head
+        command = sys.executable, "-c", program, f"cluster/{name}.yaml", tmp_path / "ray_bootstrap_config.yaml"
+        subprocess.run(command, cwd=root, check=True)
+        groups[name] = capacity.launched_groups()
+    assert groups["local"] == [Group({}, 2)]
     gpu, local = (YAML(typ="safe").load(root / f"cluster/{name}.yaml") for name in ("gpu", "local"))
     assert gpu["file_mounts"] == local["file_mounts"] and all(
         (root / path).exists() for path in gpu["file_mounts"].values()
     )
-    paper, h100 = load_params("paper", root), gpu["available_node_types"]["h100"]
-    assert Needs(paper.cores, 1).fits(h100["resources"]) * h100["max_workers"] >= paper.workers
+    paper = load_params("paper", root)
+    assert sum(Needs(paper.cores, 1).fits(resources) * most for resources, most in groups["gpu"]) == 8 >= paper.workers
 
 
 HEAD, GPU_NODE = {"CPU": 8}, {"CPU": 16, "GPU": 1}
@@ -93,7 +100,7 @@ def lab():
                 options = f"ListenAddress=127.0.0.{number}", f"AuthorizedKeysFile={scratch}/key.pub", "StrictModes=no"
                 machine.run("sh", "-c", f"mkdir /run/sshd && mount --bind {home}/passwd /etc/passwd")
                 machine.run(sshd, "-f", "/dev/null", "-h", scratch / "key", *(f"-o{option}" for option in options))
-            yield scratch, machines[0]
+            yield scratch, machines[0], machines[2]
         finally:
             for machine in reversed(machines):
                 machine.power_off()
@@ -101,7 +108,7 @@ def lab():
 
 @pytest.mark.slow
 def test_ray_submit_runs_the_pipeline_and_never_stale_code(lab, new_project, root, tmp_path):
-    (scratch, laptop), project = lab, new_project(tmp_path, FILES)
+    (scratch, laptop, worker), project = lab, new_project(tmp_path, FILES)
     shutil.copytree(root / "cluster", tmp_path / "cluster")
     edits = {
         "HEAD_ADDRESS": "127.0.0.1",
@@ -123,7 +130,7 @@ def test_ray_submit_runs_the_pipeline_and_never_stale_code(lab, new_project, roo
     (tmp_path / "configs/sweeps/dropped.yaml").write_text("title: Soon gone\nseeds: [0]\narms: {one: {}}\n")
     submit("--start")
     assert json.loads((remote / "data/smoke/scans/metrics.json").read_text())["images"] == 256
-    wait_until((scratch / "worker/romnav/venv").exists)
+    wait_until(lambda: any("raylet" in process.name() for process in worker.processes()), 120)
     assert not list((scratch / "worker/romnav/romnav").iterdir())  # so it has no code that could go stale
 
     project.edit("romnav/stages/scans.py", '{"images":', '{"pictures":')
@@ -134,7 +141,7 @@ def test_ray_submit_runs_the_pipeline_and_never_stale_code(lab, new_project, roo
     assert "tiles' didn't change" in output and not (remote / "configs/sweeps/dropped.yaml").exists()
     assert len(list((scratch / "store/files").rglob("*.dir"))) == 4  # the folders of `tiles` and `scans`
 
-    for folder in ("data", "pipelines"):
+    for folder in ("data", "pipelines", ".dvc/cache"):
         laptop.run("ray", "rsync-down", "cluster/local.yaml", f"~/romnav/{folder}/", folder, cwd=tmp_path)
     assert json.loads((tmp_path / "data/smoke/scans/metrics.json").read_text())["pictures"] == 256
     assert "up to date" in project.run("dvc", "status", "pipelines/smoke/dvc.yaml:scans").stdout

@@ -3,12 +3,15 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
+
+from ruamel.yaml import YAML
 
 from romnav.core.errors import RomnavError
 
 PATIENCE = 3600.0  # s, for machines that the autoscaler may start
-GRACE = 5.0  # s, for a node that is just joining, or an autoscaler that has not yet said what it may start
+GRACE = 5.0  # s, for a node that is just joining
 Resources = Mapping[str, float]
 
 
@@ -29,6 +32,16 @@ class Group(NamedTuple):
 
     resources: Resources
     most: float
+
+
+def launched_groups() -> list[Group]:
+    """From the file that Ray's launcher leaves on the head. Ray has no call that tells them."""
+    file = Path.home() / "ray_bootstrap_config.yaml"
+    config = YAML(typ="safe").load(file) if file.exists() else {}
+    return [
+        Group(kind.get("resources", {}), kind.get("max_workers", 0) + (name == config["head_node_type"]))
+        for name, kind in config.get("available_node_types", {}).items()
+    ]
 
 
 class Vigil:

@@ -1,7 +1,6 @@
 """Tasks on Ray. One worker is a Ray task, and a team is a Ray Train run. Both start again if a worker is lost."""
 
 import logging
-import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -14,7 +13,7 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from romnav.core.errors import RomnavError
 from romnav.core.tasks import Task
-from romnav.runs.capacity import Group, Needs, Vigil
+from romnav.runs.capacity import Needs, Vigil, launched_groups
 from romnav.runs.replica import Depot, replica
 
 RETRIES = 5
@@ -24,6 +23,7 @@ LEAST_QUEUE = 64  # tasks in Ray's hands. The autoscaler sees no others.
 class Workers:
     def __init__(self, needs: Needs) -> None:
         self._needs, self._vigil = needs, Vigil(needs)
+        self._groups = launched_groups()
         self._here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
         self._depot = Depot.options(scheduling_strategy=self._here).remote(Path.cwd())  # type: ignore[attr-defined]
 
@@ -38,7 +38,7 @@ class Workers:
                 tasks[number], running[self._start(number, task)] = task, number
             if not running:
                 return
-            self._vigil.check(max(task.workers for task in tasks.values()), nodes, _groups())
+            self._vigil.check(max(task.workers for task in tasks.values()), nodes, self._groups)
             finished, _ = ray.wait(list(running), timeout=1.0)
             for number, kind, content in ray.get(self._depot.collect.remote()):
                 if kind == "fault":
@@ -62,13 +62,6 @@ class Workers:
         if task.workers > 1:
             return _lead.options(scheduling_strategy=self._here).remote(work, task.workers, self._needs)
         return _alone.options(num_cpus=self._needs.cores, num_gpus=self._needs.gpus).remote(work)
-
-
-def _groups() -> list[Group]:
-    """Ray has no public call for these."""
-    config = ray._private.state.state.get_cluster_config()
-    groups = config.node_group_configs if config else []
-    return [Group(dict(group.resources), math.inf if group.max_count < 0 else group.max_count) for group in groups]
 
 
 def _work(depot: Any, number: int, task: Task, logs: bool, is_first: bool) -> None:
