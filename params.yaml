@@ -16,6 +16,7 @@ tiles:
   tower: 0                  # offices of four or five storeys
   wing: 0                   # dead-end rooms along a corridor, and stairs in rooms of their own
   turned: 0                 # the share turned off the grid's axes
+  own: []                   # your scenes in configs/scenes/, such as [{file: office.glb, copies: 32}]
 
 benchmark:
   seed: 0                   # 0 is for reports; tune on another

@@ -16,6 +16,7 @@ file_mounts:
   ~/romnav-upload/cluster: cluster
   ~/romnav-upload/.dvc/config: .dvc/config
   ~/romnav-upload/.dvcignore: .dvcignore
+  ~/romnav-upload/.gitignore: .gitignore
   ~/romnav-upload/dvc.yaml: dvc.yaml
   ~/romnav-upload/params.yaml: params.yaml
   ~/romnav-upload/Makefile: Makefile

@@ -6,9 +6,12 @@ from typing import Any
 # Public names load on first use, so that `import romnav` costs nothing.
 _HOMES = {
     "Lidar": "romnav.sensors.lidar",
+    "Navigator": "romnav.deploy.navigator",
     "RomnavError": "romnav.core.errors",
     "SafetyFilter": "romnav.safety.shield",
     "Scene": "romnav.world.scene",
+    "Stamped": "romnav.deploy.inputs",
+    "Stepper": "romnav.deploy.stepper",
     "load_scene": "romnav.world.load",
 }
 __all__ = list(_HOMES)

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from romnav.evaluate.benchmark import RECIPES
+from romnav.export.writer import write_bundle
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.walker import load_walker
 from romnav.stages.params import load_params
@@ -136,3 +137,11 @@ def mjcf(tmp_path):
         return load_scene(tmp_path / "scene.xml")
 
     return load
+
+
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory):
+    """Of the shipped policies, with the student that needs no download."""
+    folder = tmp_path_factory.mktemp("a bundle")
+    write_bundle(folder, *(SHIPPED / f"{name}.safetensors" for name in ("rom_nav", "walker", "elevation")))
+    return folder

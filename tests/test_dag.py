@@ -59,7 +59,7 @@ def test_stages_ask_for_gpus_by_profile(root):
         return {name for name in STAGES if needs_of(params, params.model_dump(include=set(sections_of(name)))).gpus}
 
     assert asking("full") == set()
-    assert set(STAGES) - asking("paper") == {"tiles", "scans", "nav_report", "report"}
+    assert set(STAGES) - asking("paper") == {"tiles", "scans", "nav_report", "export", "report"}
 
 
 def test_the_smoke_dag_makes_a_table_a_video_and_a_page(project):

@@ -3,7 +3,7 @@ import pytest
 
 import romnav
 from romnav.evaluate.benchmark import benchmark_in
-from romnav.world.classify import classified
+from romnav.world.importing.classify import classified
 from romnav.world.shapes import Label
 
 PLANE = '<geom type="plane" size="9 9 1"/>'

@@ -10,11 +10,12 @@ from romnav.evaluate.walker import evaluate_walker
 from romnav.learn.weights import SHIPPED
 from romnav.observe.footsteps import LAST, TARGET
 from romnav.observe.gait import GAIT
+from romnav.observe.mind import SEEN
 from romnav.robot import g1
 from romnav.robot.physics import standing
 from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.distil import pupil_of
-from romnav.semantic.legs import SEEN, SurveyingLegs
+from romnav.semantic.legs import SurveyingLegs
 from romnav.semantic.network import WALKER
 from romnav.semantic.perturbations import Shoves, perturbed_build
 from romnav.semantic.policy import load_teacher

@@ -15,7 +15,8 @@ from romnav.locomotion.crossing import cross
 from romnav.locomotion.gaits import GaitLibrary, record_gaits, write_gaits
 from romnav.locomotion.legs import Legs
 from romnav.locomotion.tracking import calibrate, hold_commands
-from romnav.locomotion.walker import CORRECTS, command_terms, load_walker
+from romnav.locomotion.walker import load_walker
+from romnav.observe.correction import CORRECTS, command_terms
 from romnav.observe.gait import GAIT, GROUND, STEP_TICKS, apply_action, observation, observe_gait
 from romnav.robot import g1
 from romnav.robot.physics import standing

@@ -8,9 +8,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from romnav.cli.deployment import export, replay, serve
 from romnav.cli.locomotion import eval_hazards, eval_walker
 from romnav.cli.navigation import eval_nav, eval_safety
 from romnav.cli.options import Json
+from romnav.cli.starting import demo, doctor, init, view
 from romnav.cli.waypoints import eval_waypoints
 from romnav.core.errors import RomnavError
 
@@ -24,6 +26,8 @@ evaluations = typer.Typer(help="Measure a policy.", no_args_is_help=True)
 app.add_typer(evaluations, name="eval")
 for command in (eval_nav, eval_safety, eval_walker, eval_hazards, eval_waypoints):
     evaluations.command(command.__name__.removeprefix("eval_"))(command)
+for tool in (init, demo, doctor, view, export, replay, serve):
+    app.command()(tool)
 
 
 @app.command()

@@ -44,7 +44,10 @@ def eval_nav(
     on: Annotated[Body, Option(help="The simulated G1, or the reduced-order model.")] = Body.g1,
     joints: JointCount = Joints.whole,
     physics: options.Physics = options.Engine.mujoco,
-    scene: Annotated[Path | None, Option(help="An MJCF file, in place of the benchmark's tiles.")] = None,
+    scene: Annotated[Path | None, Option(help="MJCF, a mesh or a point cloud, in place of the benchmark.")] = None,
+    up: options.Up = None,
+    units: options.Units = None,
+    save: options.Save = None,
     policy: PolicyFile = None,
     walker: WalkerFile = None,
     expert: Annotated[
@@ -53,6 +56,9 @@ def eval_nav(
     no_filter: Annotated[
         bool, Option("--no-filter", help="Leave out the safety filter, as the paper's Table II does.")
     ] = False,
+    bundle: Annotated[
+        Path | None, Option(help="Run this exported bundle's runtime on sparse clouds, in place of a policy.")
+    ] = None,
     hazards: Annotated[int, Option(min=0, max=MOST_HAZARDS, help="To strew along each route.")] = 0,
     student: Annotated[
         bool, Option("--student", help="Walk on the student, with onboard sensors only. --walker then names a student.")
@@ -66,14 +72,21 @@ def eval_nav(
     as_json: Json = False,
 ) -> None:
     """Navigate to goals on unseen tiles, or in your own scene."""
+    if (up or units) and not scene:
+        raise RomnavError("--up and --units go with --scene")
     if expert and policy:
         raise RomnavError("give --expert or --policy, not both")
+    if bundle and (expert or policy or no_filter or student or hazards or on == Body.rom):
+        raise RomnavError("--bundle takes no --expert, --policy, --no-filter, --student, --hazards or --on rom")
     if on == Body.rom and (hazards or student):
         raise RomnavError("the reduced-order model has no feet: --hazards and --student need --on g1")
     if (pose or depth or columns or backbone) and not student:
         raise RomnavError("--pose, --depth, --columns and --backbone go with --student")
+    from romnav.deploy.navigator import Navigator
     from romnav.evaluate.benchmark import benchmark_in, make_benchmark
     from romnav.evaluate.navigation import Conditions, run_episodes
+    from romnav.evaluate.onboard import Piloted
+    from romnav.evaluate.outcomes import write_outcomes
     from romnav.evaluate.statistics import summarise
     from romnav.evaluate.strewn import run_strewn
     from romnav.navigation.explorer import Explorer
@@ -83,7 +96,7 @@ def eval_nav(
     from romnav.semantic.student import load_student
     from romnav.world.load import load_scene
 
-    driver = None if expert else _policy(policy, on)
+    driver = None if expert or bundle else _policy(policy, on)
     if student:
         sources = options.sources(pose, depth, columns)
         legs = load_student(options.weights(walker, "student"), backbone)
@@ -91,12 +104,16 @@ def eval_nav(
     else:
         body = Rom if on == Body.rom else _g1(driver, walker, joints, physics)
         body = partial(Explorer, **body.keywords) if hazards else body
-    benchmark = benchmark_in(load_scene(scene), seed, episodes) if scene else make_benchmark(seed, episodes)
-    conditions = Conditions(filtered=not (no_filter or expert), gait=STEPS_OVER if student else PLAIN_WALKER)
+    body = partial(Piloted, body, Navigator.load(bundle).another) if bundle else body
+    benchmark = benchmark_in(load_scene(scene, up, units), seed, episodes) if scene else make_benchmark(seed, episodes)
+    conditions = Conditions(filtered=not (no_filter or expert or bundle), gait=STEPS_OVER if student else PLAIN_WALKER)
     if hazards:
-        summary = summarise(run_strewn(benchmark, hazards, body, driver, seed, conditions).episodes)
+        outcomes = run_strewn(benchmark, hazards, body, driver, seed, conditions)
     else:
-        summary = summarise(run_episodes(benchmark, body, driver, seed, conditions=conditions).episodes)
+        outcomes = run_episodes(benchmark, body, driver, seed, conditions=conditions)
+    if save:
+        write_outcomes(save, outcomes)
+    summary = summarise(outcomes.episodes)
     print(json.dumps(summary | {"benchmark": benchmark.digest()}) if as_json else markdown_table({on.value: summary}))
 
 

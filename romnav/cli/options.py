@@ -35,6 +35,15 @@ def _png(figure: Path | None) -> Path | None:
     return figure
 
 
+def _parquet(file: Path | None) -> Path | None:
+    if file and not (file.suffix == ".parquet" and file.parent.is_dir()):
+        raise RomnavError(f"--save must name a .parquet file in a folder that exists, not {file}")
+    return file
+
+
+Save = Annotated[Path | None, Option(callback=_parquet, help="A Parquet file for the episodes, for `romnav view`.")]
+Up = Annotated[str | None, Option(help="The scene's up axis, in place of the file's: x, y or z.")]
+Units = Annotated[str | None, Option(help="The scene's, in place of the file's: m, cm, mm, ft or in.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, Option(min=0, help="0 is for reports; tune on another.")]
 JointCount = Annotated[Joints, Option(help="With 12, the upper body is rigid.")]

@@ -40,6 +40,7 @@ def eval_waypoints(
     scenes: Annotated[Path | None, Option(help="The folder of its scenes; by default the file's own.")] = None,
     write: Annotated[Path | None, Option(help="A new folder for the generated episodes and their scenes.")] = None,
     figure: Figure = None,
+    save: options.Save = None,
     joints: JointCount = Joints.whole,
     physics: options.Physics = options.Engine.mujoco,
     policy: PolicyFile = None,
@@ -59,6 +60,7 @@ def eval_waypoints(
         raise RomnavError(f"--write must name a new or empty folder, not {write}")
     from romnav.evaluate.errand_files import read_errands, write_errands
     from romnav.evaluate.errands import make_errands
+    from romnav.evaluate.outcomes import write_outcomes
     from romnav.evaluate.waypoint_scores import summarise_walks
     from romnav.evaluate.waypoints import Setup, run_errands
     from romnav.report.table import walks_table
@@ -76,5 +78,7 @@ def eval_waypoints(
     planner, execution = "NaVILA" if server else f"scripted, {plan}", "open loop" if open_loop else "anti-deviation"
     summary = summarise_walks(outcomes.episodes) | {"planner": planner}
     print(json.dumps(summary) if as_json else walks_table({f"{planner}, {execution}": summary}))
+    if save:
+        write_outcomes(save, outcomes)
     if figure:
         plot_walks(figure, errands, {planner: {execution: outcomes}}, hazards, seed)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from romnav.core.jit import helper
+from romnav.core.jit import helper, kernel
 
 
 @helper
@@ -47,6 +47,32 @@ def turn_quat(turned: np.ndarray, quat: np.ndarray, yaw: float) -> None:
     """Fill `turned` with an orientation that is turned about the world's z axis."""
     turned[0], turned[3] = turn(quat[0], quat[3], yaw / 2)
     turned[1], turned[2] = turn(quat[1], quat[2], yaw / 2)
+
+
+@helper
+def compose(quat: np.ndarray, other: Any) -> None:
+    """Turn `quat` by a rotation of its own frame, in place."""
+    w, x, y, z = quat[0], quat[1], quat[2], quat[3]
+    quat[0] = w * other[0] - x * other[1] - y * other[2] - z * other[3]
+    quat[1] = w * other[1] + x * other[0] + y * other[3] - z * other[2]
+    quat[2] = w * other[2] - x * other[3] + y * other[0] + z * other[1]
+    quat[3] = w * other[3] + x * other[2] - y * other[1] + z * other[0]
+
+
+@helper
+def motion_between(start: Any, start_yaw: float, end: Any, end_yaw: float) -> tuple[float, float, float, float]:
+    """Forward and left along the mean heading, up, and the turn."""
+    turned = wrap_angle(end_yaw - start_yaw)
+    forward, left = turn(end[0] - start[0], end[1] - start[1], -start_yaw - turned / 2)
+    return forward, left, end[2] - start[2], turned
+
+
+@kernel
+def rotation_of(quat: np.ndarray) -> np.ndarray:
+    rotation = np.eye(3)
+    for axis in range(3):
+        rotation[0, axis], rotation[1, axis], rotation[2, axis] = into_world(quat, rotation[:, axis])
+    return rotation
 
 
 def rotation_about_z(yaw: float) -> np.ndarray:

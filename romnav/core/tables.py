@@ -68,6 +68,18 @@ def records_of(columns: Columns, dtype: np.dtype) -> np.ndarray:
     return records
 
 
+def stacked(key: str, parts: Sequence[np.ndarray]) -> Columns:
+    """Arrays of records as one table, whose column `key` numbers them."""
+    return {
+        key: np.repeat(np.arange(len(parts), dtype=np.int32), list(map(len, parts))),
+        **columns_of(np.concatenate(parts)),
+    }
+
+
+def unstacked(key: str, columns: Columns, dtype: np.dtype) -> list[np.ndarray]:
+    return np.split(records_of(columns, dtype), np.flatnonzero(np.diff(columns[key])) + 1)
+
+
 def write_csv(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     """For DVC's plots. A row may lack some of the columns."""
     with atomic(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:

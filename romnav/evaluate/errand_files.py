@@ -8,8 +8,8 @@ import numpy as np
 from romnav.core.errors import RomnavError
 from romnav.evaluate.errands import Errand
 from romnav.waypoints.episodes import read_episodes, write_episodes
+from romnav.world.importing.mjcf import write_mjcf
 from romnav.world.load import SUFFIXES, load_scene
-from romnav.world.mjcf import write_mjcf
 from romnav.world.scene import LEVEL
 from romnav.world.solids import gather_solids, heights_below
 
@@ -32,7 +32,7 @@ def read_errands(file: Path, folder: Path, count: int | None) -> list[Errand]:
         if len(files.get(stem, ())) != 1:
             found_files = ", ".join(map(str, files.get(stem, ()))) or "none"
             raise RomnavError(
-                f"{folder} must hold one scene named {stem} ({' or '.join(SUFFIXES)}); found: {found_files}"
+                f"{folder} must hold one scene named {stem} ({', '.join(SUFFIXES)}); found: {found_files}"
             )
     scenes = {stem: load_scene(files[stem][0]) for stem in dict.fromkeys(stems)}
     solids = {stem: gather_solids([scene.shapes]) for stem, scene in scenes.items()}

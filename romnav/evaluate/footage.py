@@ -34,19 +34,26 @@ class Cameraman:
 
         def film(robots: np.ndarray) -> None:
             if next(ticks) % round(FRAME_PERIOD / g1.CONTROL_PERIOD) == 0:
-                parts = [robots[name][self._chosen] for name in ("position_w", "quat", "joint_angle")]
-                self._frames.append(np.hstack(parts, dtype=np.float32))
+                self._frames.append(frames_of(robots[self._chosen]))
 
         if not self._frames:
             body.watch = film
         return body
 
-    def write_best(self, path: Path, episodes: Columns) -> None:
+    def best(self, episodes: Columns) -> Footage:
         """The quickest success among the highest climbs; or, with no success, the shortest failure."""
         success, time = episodes["success"][self._chosen], episodes["time"][self._chosen]
         best = np.lexsort([time, ~success])[0]
         frames = np.array(self._frames)[: round((time[best] + 1.5) / FRAME_PERIOD), best]
-        write_table(path, "footage", {"frame": frames}, episode=int(self._chosen[best]), success=bool(success[best]))
+        return Footage(int(self._chosen[best]), bool(success[best]), frames)
+
+
+def frames_of(robots: np.ndarray) -> np.ndarray:
+    return np.hstack([robots[name] for name in ("position_w", "quat", "joint_angle")], dtype=np.float32)
+
+
+def write_footage(path: Path, footage: Footage) -> None:
+    write_table(path, "footage", {"frame": footage.frames}, episode=footage.episode, success=footage.success)
 
 
 def read_footage(path: Path) -> Footage:

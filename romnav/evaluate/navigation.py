@@ -80,8 +80,13 @@ def run_episodes(
         task = Navigation(atlas, body, policy.encoders if policy else {}, rng)
         task.begin(np.arange(len(batch)), require_fields(batch, EPISODE))
         parts.append(_run_batch(task, policy, title, conditions, generator(seed, "goal errors", first)))
-    (measured, routes), kinds = joined_outcomes(parts), np.array([scene.kind for scene in benchmark.scenes])
-    return Outcomes({"kind": kinds[trials["scene"]], **columns_of(trials), **measured}, routes)
+    (measured, routes, _), scenes = joined_outcomes(parts), [benchmark.scenes[scene] for scene in trials["scene"]]
+    given = {
+        "kind": np.array([scene.kind for scene in scenes]),
+        **columns_of(trials),
+        "goal_xyz": benchmark.ends()[:, 1],
+    }
+    return Outcomes(given | measured, routes, [scene.shapes for scene in scenes])
 
 
 def _opaque(shapes: np.ndarray, glass: float, rng: np.random.Generator) -> np.ndarray:

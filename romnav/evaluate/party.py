@@ -68,6 +68,8 @@ class Party:
         steps, robots = np.zeros(len(self.legs.robots), STEP), self.legs.robots
         steps["feet"] = robots["position_w"] - (0, 0, g1.PELVIS_HEIGHT)
         steps["collided"], steps["barrier"] = robots["collided"], np.nan
+        steps["torso_position"], steps["torso_quat"] = robots["torso_position_w"], robots["torso_quat"]
+        steps["stride"] = (robots["joint_angle"] - g1.REST)[:, : g1.LEG_JOINTS]
         return steps
 
 

@@ -14,11 +14,12 @@ from numpy.lib.recfunctions import require_fields
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.transform import Rotation
 
+from romnav.core.extras import extra
 from romnav.core.jit import set_threads
 from romnav.core.seeds import generator
 from romnav.evaluate.benchmark import RECIPES, make_benchmark
 from romnav.evaluate.camera_speed import mujoco_seconds
-from romnav.evaluate.peers import Embree, extra, link_matrix, poisson_matrix
+from romnav.evaluate.peers import Embree, link_matrix, poisson_matrix
 from romnav.evaluate.rooms import make_rooms
 from romnav.learn.weights import SHIPPED
 from romnav.locomotion.env import walker_env
@@ -130,7 +131,7 @@ def _safety_filter() -> dict[str, Result]:
 
     PyAMG's time is its setup and solve, by its quickest method here; its matrix is made beforehand.
     """
-    rng, pyamg, (scene,) = generator(0, "safety speed"), extra("pyamg"), make_rooms(1, 1)["unseen"].scenes
+    rng, pyamg, (scene,) = generator(0, "safety speed"), extra("pyamg", "bench"), make_rooms(1, 1)["unseen"].scenes
     lidar, upside_down, frames = Lidar(60, 400), Rotation.from_euler("x", np.pi), []
     for feet in scene.nodes["position"][scene.standing_room].mean(axis=0) + np.outer(np.arange(5), (0.2, 0, 0)):
         eye = feet + (0, 0, EYE_HEIGHT)

@@ -58,7 +58,7 @@ def run_errands(
         starts = np.array([(*errand.episode.start_position, errand.episode.start()[2]) for errand in errands[batch]])
         party = Party(policy, scenes[batch], starts, setup.perturbation, physics, rngs)
         parts.append(_run_batch(errands[batch], party, setup, calibrated, generator(seed, "head", first)))
-    return joined_outcomes(parts)
+    return joined_outcomes(parts)._replace(shapes=[scene.shapes for scene in scenes])
 
 
 def _planner(errand: Errand, setup: Setup) -> Planner:
@@ -117,6 +117,7 @@ def _distances(errands: Sequence[Errand], trails: Sequence[np.ndarray]) -> Colum
     return {
         "geodesic": np.array([episode.info.geodesic_distance for episode in episodes]),
         "route": np.array([lengths_along(route)[-1] for route in routes]),
+        "goal_xyz": np.array([route[-1] for route in routes]),
         "radius": np.array([episode.goals[0].radius for episode in episodes]),
         "path": np.array([lengths_along(trail["feet"])[-1] for trail in trails]),
         "final_distance": np.array(list(map(distance_to_end, routes, ends))),

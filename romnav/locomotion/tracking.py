@@ -6,7 +6,8 @@ from romnav.core.frames import turn, yaw_of
 from romnav.core.jit import kernel
 from romnav.locomotion.courses import yard
 from romnav.locomotion.legs import Legs
-from romnav.locomotion.walker import CORRECTS, Locomotion, Walker, command_terms
+from romnav.locomotion.walker import Locomotion, Walker
+from romnav.observe.correction import CORRECTS, command_terms
 from romnav.observe.gait import STEP_TICKS
 from romnav.robot import g1
 from romnav.robot.physics import standing

@@ -12,13 +12,10 @@ from tensordict import TensorDict
 from romnav.core.errors import RomnavError
 from romnav.learn.weights import read_weights, write_weights
 from romnav.locomotion.legs import Legs
+from romnav.observe.correction import CORRECTS, correct_commands
 from romnav.observe.gait import STEP_TICKS, observation
 from romnav.robot import g1
 from romnav.robot.settings import PhysicsSettings
-
-CORRECTS = np.repeat([[1, 0, 0], [0, 1, 1]], 3, axis=0)  # the axes that each of `command_terms` may change
-_UNDERFOOT = np.s_[:7]  # the heights from 0.3 m behind the pelvis to 0.3 m ahead
-_UNEVEN = (0.03, 0.1)  # m of spread in those, over which the correction fades: it holds only for level ground
 
 
 def _spec(driven: int) -> dict[str, Any]:
@@ -46,12 +43,6 @@ def walker_actor(hidden: list[int], driven: int) -> MLPModel:
     return actor
 
 
-def command_terms(commands: np.ndarray) -> np.ndarray:
-    """What a correction is linear in. A mirror keeps the first three, and flips the others."""
-    forward, left, turn = commands.T
-    return np.stack([forward, forward * abs(forward), turn**2, left, forward * turn, turn], axis=1)
-
-
 class Locomotion(Protocol):
     """Anything that walks as it is told: the walker, and the teachers and students that follow it."""
 
@@ -70,9 +61,7 @@ class Walker:
 
     def __call__(self, observations: np.ndarray) -> np.ndarray:
         told = observations.copy()
-        seen = told.view(self._seen)[:, 0]
-        level = np.interp(np.ptp(seen["around"][:, 1, _UNDERFOOT], axis=1), _UNEVEN, (1, 0))
-        seen["command"] += level[:, None] * (command_terms(seen["command"]) @ self.corrections)
+        correct_commands(told.view(self._seen)[:, 0], self.corrections)
         return self.actor.mlp(self.actor.obs_normalizer(torch.from_numpy(told))).numpy()
 
     def legs(

@@ -73,7 +73,12 @@ class Actor(MLPModel):
             memories.append(memory)
         if hidden_state is None:
             self._memory = memory.detach()
-        thought = torch.cat([glances, torch.cat(memories)], dim=1)
-        parts = thought, *self.compass(tokens, thought)
-        self.thought, self.belief, self.choice = (part.view(*obs.shape, -1) for part in parts)
-        return torch.cat([self.thought, 3 * self.choice @ self.compass.steering], dim=-1)
+        parts = self.decide(tokens, glances, torch.cat(memories))
+        self.thought, self.belief, self.choice, latent = (part.view(*obs.shape, -1) for part in parts)
+        return latent
+
+    def decide(self, tokens: torch.Tensor, glances: torch.Tensor, memories: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """The thought, belief and choice, and the MLP's input."""
+        thought = torch.cat([glances, memories], dim=1)
+        belief, choice = self.compass(tokens, thought)
+        return thought, belief, choice, torch.cat([thought, 3 * choice @ self.compass.steering], dim=-1)

@@ -5,9 +5,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from romnav.core.device import NOBODY, Array, Device
-from romnav.core.frames import turn, wrap_angle
+from romnav.core.frames import motion_between, wrap_angle
 from romnav.core.jit import helper
 from romnav.observe.state import PERIOD
+from romnav.robot import g1
 
 EPISODE = np.dtype(
     [
@@ -25,6 +26,7 @@ POSE = np.dtype(
         ("velocity", "f8", 4),  # forward, left, up and yaw, as means over the last period
         ("torso_position", "f8", 3),
         ("torso_quat", "f8", 4),
+        ("stride", "f4", g1.LEG_JOINTS),  # the legs' angles from rest; only for watching
         ("scene", "i8"),
         ("node", "i8"),
         ("collided", "?"),  # during the last period
@@ -72,9 +74,7 @@ class Hosted:
 @helper
 def record_motion(pose: Any, feet: tuple[float, float, float], yaw: float) -> None:
     """Move a pose on by one period, and set its velocity from the change."""
-    turned = wrap_angle(yaw - pose.yaw)
-    forward, left = turn(feet[0] - pose.feet[0], feet[1] - pose.feet[1], -pose.yaw - turned / 2)
-    for axis, change in enumerate((forward, left, feet[2] - pose.feet[2], turned)):
+    for axis, change in enumerate(motion_between(pose.feet, pose.yaw, feet, yaw)):
         pose.velocity[axis] = change / PERIOD
     pose.feet[0], pose.feet[1], pose.feet[2] = feet
     pose.yaw = wrap_angle(yaw)

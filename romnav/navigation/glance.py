@@ -24,7 +24,7 @@ def bearings(count: int) -> torch.Tensor:
 
 def attend(queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
     """Plain products; for so few tokens they beat the fused kernel on a CPU."""
-    return (queries @ keys.mT / math.sqrt(keys.shape[-1])).softmax(dim=-1) @ values
+    return (queries @ keys.transpose(-1, -2) / math.sqrt(keys.shape[-1])).softmax(dim=-1) @ values
 
 
 class Neighbours(nn.Module):

@@ -83,5 +83,6 @@ def _follow(poses: np.ndarray, robots: np.ndarray, active: np.ndarray, graphs: G
         x, y, z = robot.position_w
         record_motion(pose, (x, y, z - g1.PELVIS_HEIGHT), yaw_of(robot.quat))
         pose.torso_position[:], pose.torso_quat[:] = robot.torso_position_w, robot.torso_quat
+        pose.stride[:] = (robot.joint_angle - g1.REST)[: g1.LEG_JOINTS]
         node = nearest_node(graphs, pose.scene, pose.feet, 3, LEVEL)
         pose.node = node if node >= 0 else pose.node

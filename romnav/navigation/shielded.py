@@ -25,15 +25,15 @@ class Shielded:
         self.poses, self.sensed, self._body, self._atlas, self._gait = body.poses, body.sensed, body, atlas, gait
         self.barrier = np.full(len(self.poses), np.nan)  # each robot's h before its last move
         self._sensors = list(build_rig(RIG).values())
-        self._filters = [SafetyFilter(gait) for _ in self.poses]
-        self._impasses = [Impasse(shield) for shield in self._filters]
+        self.filters = [SafetyFilter(gait) for _ in self.poses]
+        self._impasses = [Impasse(shield) for shield in self.filters]
         self._random = streams(rng, len(self.poses))
         self._masks = np.zeros(len(self.poses), np.int64)
 
     def place(self, which: np.ndarray, episodes: np.ndarray) -> np.ndarray:
         for robot in which:
-            self._filters[robot], self._masks[robot] = SafetyFilter(self._gait), below(self._random[robot], MASKS)
-            self._impasses[robot] = Impasse(self._filters[robot])
+            self.filters[robot], self._masks[robot] = SafetyFilter(self._gait), below(self._random[robot], MASKS)
+            self._impasses[robot] = Impasse(self.filters[robot])
         return self._body.place(which, episodes)
 
     def move(self, commands: np.ndarray, active: np.ndarray) -> None:
@@ -43,13 +43,13 @@ class Shielded:
 
     def _filter(self, first: int, last: int, active: np.ndarray, commands: np.ndarray) -> None:
         for robot in active[first:last]:
-            shield, pose = self._filters[robot], self.sensed[robot]
-            cloud, origin = self._look(robot)
+            shield, pose = self.filters[robot], self.sensed[robot]
+            cloud, origin = self.look(robot)
             shield.update(cloud, pose["feet"], origin)
             commands[robot] = self._impasses[robot].drive(pose["feet"][:2], pose["yaw"], commands[robot])
             self.barrier[robot] = shield.barrier(pose["feet"][:2])
 
-    def _look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:
+    def look(self, robot: int) -> tuple[np.ndarray, np.ndarray]:
         """Both sensors' points and the first one's position, placed in the world by the pose that the robot knows."""
         pose, sensed, clouds, origins = self.poses[robot, None], self.sensed[robot], [], []
         error = rotation_about_z(sensed["yaw"] - pose["yaw"][0])

@@ -68,11 +68,15 @@ class Navigation:
 
     def begin(self, which: Array, episodes: Array) -> Array:
         """Start new episodes. Returns the robots that the body could not place; they need other episodes."""
+        self.redirect(which, episodes)
+        return self.body.place(which, episodes)
+
+    def redirect(self, which: Array, episodes: Array) -> None:
+        """Give robots new goals and forget their journeys, but leave their bodies where they are."""
         new_goals = self.device.empty((len(which), 3), np.int64)
         state = self.journeys, self._commands, self._trails, self._graphs
         self.device.run(_begin, len(which), new_goals, which, episodes, *state)
         self._guides.renew(new_goals)
-        return self.body.place(which, episodes)
 
     def advance(self, actions: Array, active: Array) -> None:
         self.device.run(_command, len(active), active, actions, self.journeys, self._commands)

@@ -1,14 +1,32 @@
 """Range images as the encoders see them."""
 
+import math
+from typing import Any
+
 import numpy as np
 
 from romnav.core.device import CPU, Array, Device
-from romnav.core.jit import kernel
+from romnav.core.frames import turn
+from romnav.core.jit import helper, kernel
 
 CHANNELS = 2
 EYE_HEIGHT = 1.22  # m: both sensors, above level ground
+LEVELLING_ERROR = 0.1  # the share of the torso's tilt that is left in a levelled image
 _HALF_RANGE = 3.0  # m at which nearness is one half
 _HALF_HEIGHT = 0.5  # m at which the height channel is one half
+
+
+@helper
+def level_frame(rotation: Any) -> None:
+    """Keep an upside-down frame's heading, and LEVELLING_ERROR of its pitch and roll."""
+    yaw = math.atan2(rotation[1, 0], rotation[0, 0])
+    pitch = LEVELLING_ERROR * math.atan2(-rotation[2, 0], math.hypot(rotation[2, 1], rotation[2, 2]))
+    roll = LEVELLING_ERROR * math.atan2(-rotation[2, 1], -rotation[2, 2])
+    cos, sin = math.cos(pitch), math.sin(pitch)
+    for axis, (x, y, z) in enumerate(((1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, -1.0))):
+        left, up = turn(y, z, roll)
+        rotation[0, axis], rotation[1, axis] = turn(cos * x + sin * up, left, yaw)
+        rotation[2, axis] = cos * up - sin * x
 
 
 def image_features(ranges: Array, rays: Array, up: Array, device: Device = CPU) -> Array:

@@ -35,7 +35,7 @@ class Encoder(nn.Module):
         """[N, columns, rows, CHANNELS] -> [N, tokens, width]"""
         halves = self.half_sectors(features.view(-1, self.half_sectors.in_features)).relu_()
         ring = halves.view(len(features), 2 * self.shape.tokens, -1)
-        windows = torch.cat([ring[:, -1:], ring, ring[:, :1]], dim=1).unfold(1, 4, 2).mT
+        windows = torch.cat([ring[:, -1:], ring, ring[:, :1]], dim=1).unfold(1, 4, 2).transpose(-1, -2)
         return self.hidden(self.sectors(windows.flatten(2).contiguous()).relu_()).relu_()
 
     def latent(self, features: torch.Tensor) -> torch.Tensor:

@@ -1,6 +1,7 @@
 """Draw the G1's own meshes into a view, with a depth-buffered rasteriser."""
 
 import math
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import mujoco
@@ -9,6 +10,12 @@ import numpy as np
 from romnav.core.jit import kernel
 from romnav.report.scenery import FOCAL, SUN, View
 from romnav.robot.model import description, read_urdf
+
+
+class Part(NamedTuple):
+    vertices: np.ndarray
+    faces: np.ndarray
+    colour: np.ndarray
 
 
 class G1Mesh:
@@ -31,20 +38,27 @@ class G1Mesh:
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
 
-    def draw(self, view: View, frame: np.ndarray) -> None:
-        """`frame` is the pelvis's position and quaternion, then the 29 joint angles."""
-        model, data = self._model, self._data
-        data.qpos = frame
-        mujoco.mj_kinematics(model, data)
-        sun = np.float32(SUN @ view.rotation)
-        for geom, mesh in enumerate(model.geom_dataid):
-            vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
-            faces = model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]]
-            turn, shift = (
-                data.geom_xmat[geom].reshape(3, 3).T @ view.rotation,
-                (data.geom_xpos[geom] - view.eye) @ view.rotation,
+        model = self._model
+        self.parts = [
+            Part(
+                model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]],
+                model.mesh_face[model.mesh_faceadr[mesh] :][: model.mesh_facenum[mesh]],
+                model.geom_rgba[geom, :3],
             )
-            _rasterise(view, vertices @ np.float32(turn) + np.float32(shift), faces, model.geom_rgba[geom], sun)
+            for geom, mesh in enumerate(model.geom_dataid)
+        ]
+
+    def poses(self, frame: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each part's position and rotation. `frame` is the pelvis's position and quaternion, then the 29 angles."""
+        self._data.qpos = frame
+        mujoco.mj_kinematics(self._model, self._data)
+        return self._data.geom_xpos.copy(), self._data.geom_xmat.reshape(-1, 3, 3).copy()
+
+    def draw(self, view: View, frame: np.ndarray) -> None:
+        sun = np.float32(SUN @ view.rotation)
+        for part, position, rotation in zip(self.parts, *self.poses(frame), strict=True):
+            turn, shift = rotation.T @ view.rotation, (position - view.eye) @ view.rotation
+            _rasterise(view, part.vertices @ np.float32(turn) + np.float32(shift), part.faces, part.colour, sun)
 
 
 @kernel
@@ -72,4 +86,4 @@ def _rasterise(view: View, points: np.ndarray, faces: np.ndarray, colour: np.nda
                 if reach < view.ranges[v, u]:
                     normal = np.cross(ab, ac)
                     light = 0.8 + 0.45 * np.sum(normal * sun) / math.sqrt(np.sum(normal**2) + 1e-30)
-                    view.ranges[v, u], view.colour[v, u] = reach, colour[:3] * light
+                    view.ranges[v, u], view.colour[v, u] = reach, colour * light

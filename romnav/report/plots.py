@@ -30,7 +30,7 @@ def plot_routes(path: Path, benchmark: Benchmark, outcomes: dict[str, Outcomes],
         scene = benchmark.scenes[benchmark.trials["scene"][episode]]
         for axes, level, name in zip(column, ends[episode, :, 2], ("start", "goal"), strict=True):
             draw_floor(axes, scene, level)
-            for (arm, (table, routes)), colour in zip(outcomes.items(), ARM_COLOURS, strict=False):
+            for (arm, (table, routes, _)), colour in zip(outcomes.items(), ARM_COLOURS, strict=False):
                 x, y, z = routes[episode]["feet"].T
                 axes.plot(x, y, color=colour, linewidth=0.6, alpha=0.3)
                 axes.plot(np.where(np.abs(z - level) < 2, x, np.nan), y, color=colour, linewidth=1.3, label=arm)

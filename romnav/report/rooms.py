@@ -20,7 +20,7 @@ def plot_rooms(path: Path, rooms: dict[str, Benchmark], outcomes: dict[str, dict
     grid = figure.subplots(3, len(rooms), height_ratios=(3, 3, 1.7), squeeze=False)
     for (*plans, chart), (name, room) in zip(grid.T, rooms.items(), strict=True):
         for axes, (arm, colour) in zip(plans, COLOURS.items(), strict=True):
-            episodes, routes = outcomes[name][arm]
+            episodes, routes, _ = outcomes[name][arm]
             draw_obstacles(axes, room.scenes[0].shapes, 0.0)
             for route in routes[:ROUTES]:
                 axes.plot(*route["feet"][:, :2].T, color=colour, linewidth=0.7, alpha=0.7)

@@ -19,7 +19,7 @@ FOLLOW = 3.4  # m behind the robot
 TRAIL_COLOUR, GOAL_COLOUR = (0.15, 0.6, 0.3), (0.95, 0.2, 0.2)
 
 
-def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage, height: int) -> None:
+def write_video(path: Path, still: Path | None, benchmark: Benchmark, footage: Footage, height: int) -> None:
     """`still` gets the frame at which the robot has made a quarter of its climb."""
     scene = benchmark.scenes[benchmark.trials["scene"][footage.episode]]
     goal, frames = benchmark.ends()[footage.episode, 1], footage.frames
@@ -47,5 +47,5 @@ def write_video(path: Path, still: Path, benchmark: Benchmark, footage: Footage,
             caption = f"{index * FRAME_PERIOD:4.1f} s (at {SPEED_UP}x)   goal: {away:.1f} m away, {above:+z.1f} m up"
             image = captioned(view.colour, caption)
             video.append_data(np.asarray(image))
-            if index == showpiece:
+            if still and index == showpiece:
                 image.save(still)

@@ -28,7 +28,7 @@ def plot_walks(
         row[0].set_ylabel(title)
         for axes, errand in zip(row, shown, strict=True):
             _draw_errand(axes, errand, hazards, seed)
-            for (arm, (episodes, trails)), colour in zip(arms.items(), COLOURS, strict=False):
+            for (arm, (episodes, trails, _)), colour in zip(arms.items(), COLOURS, strict=False):
                 scored, (x, y, _) = scores(episodes), trails[errand.number]["feet"].T
                 ending = next((text for name, text in ENDINGS.items() if scored[name][errand.number]), "stopped short")
                 axes.plot(x, y, "-o", markevery=[-1], color=colour, linewidth=1.2, label=f"{arm}: {ending}", zorder=4)

@@ -1,6 +1,7 @@
 """What made a stage's outputs: the commit, the settings and the compute."""
 
 import platform
+import shutil
 import subprocess
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +11,9 @@ from romnav.core.jit import threads
 
 def current_commit() -> tuple[str, bool]:
     """Its hash, which is empty outside git; and whether tracked files differ from it."""
+
+    if not shutil.which("git"):
+        return "", False
 
     def git(*arguments: str) -> str:
         return subprocess.run(["git", *arguments], capture_output=True, text=True).stdout.strip()

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from romnav.core.errors import RomnavError
+from romnav.core.jit import kernel
 from romnav.observe.images import EYE_HEIGHT
 from romnav.observe.state import PERIOD
 from romnav.robot import g1
@@ -84,6 +85,14 @@ class SafetyFilter:
         at = self._on_map(position_xy)
         return math.nan if at is None else height(self._barrier, *at)
 
+    def barriers(self, positions_xy: np.ndarray) -> np.ndarray:
+        """`barrier` for [N, 2] positions."""
+        at = positions_xy - self._memory.corner[:2] * CELL
+        heights, known = np.full(len(at), np.nan), ((at >= 0) & (at <= SIDE * CELL)).all(axis=1)
+        if self._barrier is not None:
+            heights[known] = _heights(self._barrier, at[known])
+        return heights
+
     def waypoint(self, position_xy: ArrayLike, target_xy: ArrayLike) -> np.ndarray:
         """A place 0.6 to 0.7 m along the way round to the target, or to as near it as the map allows."""
         position, target = _numbers(position_xy, 2, "position_xy"), _numbers(target_xy, 2, "target_xy")
@@ -95,6 +104,11 @@ class SafetyFilter:
     def _on_map(self, position_xy: ArrayLike) -> np.ndarray | None:
         at = _numbers(position_xy, 2, "position_xy") - self._memory.corner[:2] * CELL
         return at if self._barrier is not None and at.min() >= 0 and at.max() <= SIDE * CELL else None
+
+
+@kernel
+def _heights(barrier: Barrier, places: np.ndarray) -> np.ndarray:
+    return np.array([height(barrier, place[0], place[1]) for place in places])
 
 
 def _at_most(value: float, size: float) -> float:

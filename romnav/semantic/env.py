@@ -15,11 +15,12 @@ from romnav.locomotion.curriculum import ROAM, UP, Curriculum
 from romnav.locomotion.env import MOMENT_TICKS, End, WalkerEnv
 from romnav.locomotion.legs import SHARP
 from romnav.observe.gait import STEP_TICKS, swing_side
+from romnav.observe.mind import ACTIONS
 from romnav.observe.survey import HEIGHT, STANCE, locate
 from romnav.observe.terrain import sample_ground
 from romnav.robot import g1
 from romnav.robot.physics import Build
-from romnav.semantic.legs import ACTIONS, SurveyingLegs
+from romnav.semantic.legs import SurveyingLegs
 from romnav.semantic.perturbations import Shoves, perturbed_build
 from romnav.semantic.rewards import FOOT_TERMS, TOLERANCES, measure_errors, score_footing, score_hazard
 from romnav.semantic.settings import CorridorTask

@@ -8,46 +8,16 @@ import numpy as np
 from romnav.core.jit import in_parallel, kernel
 from romnav.core.seeds import uniform
 from romnav.locomotion.legs import Legs
-from romnav.observe.footsteps import PLAN, keep_balance, plan_steps
-from romnav.observe.gait import (
-    STEP_SECONDS,
-    STEP_TICKS,
-    apply_action,
-    observation,
-    observe_gait,
-    swing_side,
-    take_command,
-)
-from romnav.observe.steppability import COST_LAYERS, appraise
-from romnav.observe.survey import ANCHOR, COLUMNS, HEIGHT, ROWS, STANCE, drop_anchor, locate
-from romnav.observe.terrain import FOOTING, MAP_SHAPE, clock_rate, observe_footing, observe_maps, sample_ground, steer
+from romnav.observe.gait import swing_side
+from romnav.observe.mind import MIND, SEEN, act, heed, plan, still_foot, view
+from romnav.observe.steppability import COST_LAYERS
+from romnav.observe.survey import ANCHOR, COLUMNS, ROWS, drop_anchor
 from romnav.robot import g1
 from romnav.robot.settings import PhysicsSettings
 from romnav.semantic.perturbations import sensor_noise
 from romnav.semantic.proprioception import IMU, feel, switched_on
 from romnav.semantic.truth import ALONE, survey_truly, touched_items
 from romnav.world.hazards import ITEM, gather_litter
-
-SEEN = np.dtype(
-    [
-        ("walker", observation(g1.LEG_JOINTS)),
-        ("footing", FOOTING),
-        ("elevation", "f4", MAP_SHAPE),
-        ("semantics", "f4", MAP_SHAPE),
-    ]
-)
-ACTIONS = g1.LEG_JOINTS + 1  # the last sets the cadence
-MIND = np.dtype(
-    [
-        ("anchor", ANCHOR),  # of the latest survey, by odometry
-        ("stance", STANCE),
-        ("plan", PLAN),
-        ("paced", "f8", 3),  # the command that would walk the plan
-        ("cadence", "f8"),
-        ("surveyed", "?"),  # since the robot was placed
-    ],
-    align=True,
-)
 
 
 class SurveyingLegs(Legs):
@@ -130,17 +100,12 @@ def _feel(
     noise: np.ndarray,
     random: np.ndarray,
 ) -> np.ndarray:
-    """Returns the robots that need a new survey: those that begin a step, begin to stand, or were just placed."""
+    """Returns the robots that need a new survey."""
     due = []
     for i in which:
-        gait, mind, was_stepping = gaits[i], minds[i], gaits[i].stepping
-        at_touchdown = gait.tick % STEP_TICKS == 0  # the foot that has just come down may still be moving
-        feel(believed[i], imus[i], robots[i], swing_side(gait) ^ (not at_touchdown), noise[i], random[i])
-        take_command(gait, commands[i])
-        if not mind.surveyed or (gait.tick % STEP_TICKS == 0 and (gait.stepping or was_stepping)):
-            drop_anchor(mind.anchor, believed[i], 1 - swing_side(gait))
-            drop_anchor(true_anchors[i], robots[i], 1 - swing_side(gait))
-            mind.surveyed = True
+        feel(believed[i], imus[i], robots[i], still_foot(gaits[i]), noise[i], random[i])
+        if heed(minds[i], gaits[i], believed[i], commands[i]):
+            drop_anchor(true_anchors[i], robots[i], 1 - swing_side(gaits[i]))
             due.append(i)
     return np.array(due)
 
@@ -158,11 +123,7 @@ def _plan(
     costs: np.ndarray,
 ) -> None:
     for i in due[first:last]:
-        mind = minds[i]
-        mind.plan.wanted[:] = commands[i] * STEP_SECONDS
-        locate(mind.stance, believed[i], mind.anchor)
-        appraise(costs[i], surveys[i], max(mind.plan.wanted[0], 0.05), mind.plan.wanted[1])
-        plan_steps(mind.plan, mind.stance, gaits[i], surveys[i], costs[i])
+        plan(minds[i], gaits[i], believed[i], commands[i], surveys[i], costs[i])
 
 
 @kernel
@@ -185,15 +146,7 @@ def _view(
 ) -> None:
     for row in range(first, last):
         i = which[row]
-        gait, mind, plan, stance = gaits[i], minds[i], minds[i].plan, minds[i].stance
-        locate(stance, believed[i], mind.anchor)
-        keep_balance(plan, stance, gait, surveys[i], costs[i])
-        steer(mind.paced, gait, plan, stance, commands[i])
-        sample_ground(ground[i, 0], surveys[i, HEIGHT], plan, stance, mind.anchor.position[2])
-        observe_gait(seen[row].walker, believed[i], gait, ground[i, 0], mind.paced)
-        observe_footing(seen[row].footing, stance, gait, plan, surveys[i], costs[i], commands[i])
-        observe_maps(seen[row].elevation, seen[row].semantics, stance, gait, surveys[i])
-        seen[row].footing.cadence = mind.cadence
+        view(seen[row], ground[i, 0], minds[i], gaits[i], believed[i], commands[i], surveys[i], costs[i])
         for index in range(len(noise)):
             flat[row, index] += noise_factor[i] * uniform(random[i], -noise[index], noise[index])
 
@@ -208,5 +161,4 @@ def _act(
     change: np.ndarray,
 ) -> None:
     for row, i in enumerate(which):
-        minds[i].cadence = actions[row, -1]
-        change[i] = apply_action(targets[i], gaits[i], actions[row, :-1], clock_rate(minds[i].plan, minds[i].cadence))
+        change[i] = act(targets[i], minds[i], gaits[i], actions[row])

@@ -10,8 +10,8 @@ from torch import nn
 
 from romnav.learn.precision import quick_products
 from romnav.locomotion.walker import Walker
+from romnav.observe.mind import ACTIONS, SEEN
 from romnav.observe.terrain import MAP_SHAPE, PATCH_X, PATCH_Y
-from romnav.semantic.legs import ACTIONS, SEEN
 
 FEATURES, HEADS = 16, 2
 WALKER, BODY = SEEN["walker"].itemsize // 4, (SEEN["walker"].itemsize + SEEN["footing"].itemsize) // 4  # inputs

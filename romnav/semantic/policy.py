@@ -12,8 +12,9 @@ from romnav.learn.weights import read_weights, write_weights
 from romnav.locomotion.env import PRIVILEGED
 from romnav.observe import survey
 from romnav.observe.gait import STEP_TICKS
+from romnav.observe.mind import SEEN
 from romnav.robot import g1
-from romnav.semantic.legs import SEEN, SurveyingLegs
+from romnav.semantic.legs import SurveyingLegs
 from romnav.semantic.network import Actor, Critic
 
 SPEC = {

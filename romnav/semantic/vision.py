@@ -27,7 +27,7 @@ def as_planes(images: torch.Tensor) -> torch.Tensor:
 
 @cache
 def load_backbone(
-    source: str, blocks: int, device: torch.device | str = "cpu"
+    source: str, blocks: int, device: torch.device | str = "cpu", precise: bool = False
 ) -> Callable[[torch.Tensor], torch.Tensor]:
     """The first blocks of a frozen DINOv2-S, from the hub or a folder: uint8 images in, feature planes out."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -35,18 +35,19 @@ def load_backbone(
 
     logging.set_verbosity_error()  # it would list the weights of the blocks that are left out
     logging.disable_progress_bar()
+    dtype = torch.float32 if precise else PRECISION
     try:
-        model = Dinov2Model.from_pretrained(source, num_hidden_layers=blocks, dtype=PRECISION, use_safetensors=True)
+        model = Dinov2Model.from_pretrained(source, num_hidden_layers=blocks, dtype=dtype, use_safetensors=True)
     except (OSError, ValueError, RuntimeError) as error:
         raise RomnavError(f"cannot load DINOv2 from {source!r}: {error}") from None
     if model.config.hidden_size != BACKBONE_FEATURES:
         raise RomnavError(f"{source!r} has {model.config.hidden_size} features, and DINOv2-S has {BACKBONE_FEATURES}")
-    torch.nn.Module.to(model, device)
+    torch.nn.Module.to(model.requires_grad_(False), device)
     mean, deviation = _IMAGENET.to(device)
 
     @torch.no_grad()
     def features(images: torch.Tensor) -> torch.Tensor:
-        tokens = model(((images / 255 - mean) / deviation).to(PRECISION)).last_hidden_state[:, 1:]
+        tokens = model(((images / 255 - mean) / deviation).to(dtype)).last_hidden_state[:, 1:]
         return tokens.unflatten(1, (images.shape[2] // PATCH, -1)).permute(0, 3, 1, 2)
 
     return features
@@ -79,7 +80,9 @@ class Hourglass(nn.Module):
             fine = self.stem(planes).relu_()
             fine = fine + self.fine[0](fine).relu_()
             coarse = self.down(fine)
-            coarse = (coarse if context is None else coarse + functional.interpolate(context, coarse.shape[2:])).relu_()
+            if context is not None:
+                coarse = coarse + functional.interpolate(context.to(coarse.dtype), coarse.shape[2:])
+            coarse = coarse.relu_()
             for layer in self.coarse:
                 coarse = coarse + layer(coarse).relu_()
             fine = self.last(self.fine[1](fine + functional.interpolate(self.up(coarse), fine.shape[2:])))
@@ -97,7 +100,7 @@ class Spotter(nn.Module):
     def forward(self, images: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
         light = (images + 8.0).log_()  # a stain multiplies the floor's colour, so here it adds
         planes = torch.cat([4 * (light - light.mean((2, 3), keepdim=True)), light[:, 1:2] - 4.8], dim=1)
-        context = self.context(0.2 * features.float()).to(PRECISION) if self.context else None
+        context = self.context(0.2 * features.float()) if self.context else None
         return self.hourglass(planes.contiguous(memory_format=torch.channels_last), context)[:, 0] - 3
 
 

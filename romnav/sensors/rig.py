@@ -1,15 +1,15 @@
 """The G1's navigation sensors, on its torso, with their faults. Both report ranges, and 0 for no return."""
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from romnav.core.device import CPU, Array, Device
-from romnav.core.frames import into_world, turn
-from romnav.core.jit import helper, kernel
+from romnav.core.frames import into_world
+from romnav.core.jit import kernel
 from romnav.core.seeds import below, generator
+from romnav.observe.images import level_frame
 from romnav.sensors.caster import cast
 from romnav.sensors.fan import make_fan
 from romnav.sensors.rays import LIDAR_ELEVATIONS, camera_rays, lidar_rays
@@ -20,7 +20,6 @@ from romnav.world.solids import Solids
 MASKS = 64  # variations of the head's shadow
 MIN_RANGE = 0.1  # m
 LIDAR_POINTS = 20_000  # in one frame of a Mid-360
-LEVELLING_ERROR = 0.1  # the share of the torso's tilt that is left in a levelled image
 CROWDING = 0.45  # of its rows towards the horizon, where stairs and doors are first seen
 _UPSIDE_DOWN = Rotation.from_euler("X", np.pi).as_matrix()
 _VIEW = np.sin(LIDAR_ELEVATIONS).astype(np.float32)
@@ -55,6 +54,7 @@ class Sensor:
     ) -> None:
         """Range noise has the deviation sigma[0] + sigma[1]·range². `return_chance` is [MASKS, rows, columns]."""
         self.rays, self.max_range, self.mount, self._device, self._levelled = rays, max_range, mount, device, levelled
+        self.offset = offset
         self.ray_parts = device.put(np.ascontiguousarray(rays.transpose(2, 0, 1), np.float32))  # [3, rows, columns]
         self._fan, self._mounting = device.put(make_fan(rays)), (offset, device.put(mount.T.copy()), levelled)
         rng, size = generator(0, "sensor noise"), _NOISE_BANK + rays[..., 0].size
@@ -145,22 +145,9 @@ def _aim(
             rotation[0, axis], rotation[1, axis], rotation[2, axis] = into_world(torso_quat[i], mounted_axes[axis])
         if levelled:
             spin_axis = rotation[0, 2], rotation[1, 2], rotation[2, 2]
-            _level(rotation)
+            level_frame(rotation)
             spin_axes[i, 0], spin_axes[i, 1], spin_axes[i, 2] = into_frame(rotation, spin_axis)
         up[i, 0], up[i, 1], up[i, 2] = rotation[2, 0], rotation[2, 1], rotation[2, 2]
-
-
-@helper
-def _level(rotation: Any) -> None:
-    """Keep an upside-down frame's heading, and LEVELLING_ERROR of its pitch and roll."""
-    yaw = math.atan2(rotation[1, 0], rotation[0, 0])
-    pitch = LEVELLING_ERROR * math.atan2(-rotation[2, 0], math.hypot(rotation[2, 1], rotation[2, 2]))
-    roll = LEVELLING_ERROR * math.atan2(-rotation[2, 1], -rotation[2, 2])
-    cos, sin = math.cos(pitch), math.sin(pitch)
-    for axis, (x, y, z) in enumerate(((1.0, 0.0, 0.0), (0.0, -1.0, 0.0), (0.0, 0.0, -1.0))):
-        left, up = turn(y, z, roll)
-        rotation[0, axis], rotation[1, axis] = turn(cos * x + sin * up, left, yaw)
-        rotation[2, axis] = cos * up - sin * x
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from romnav.core.tables import write_csv
 from romnav.evaluate.benchmark import read_benchmark
-from romnav.evaluate.footage import Cameraman
+from romnav.evaluate.footage import Cameraman, write_footage
 from romnav.evaluate.navigation import Conditions, g1_for, run_episodes
 from romnav.evaluate.outcomes import read_outcomes, write_outcomes
 from romnav.evaluate.settings import EvaluateSettings
@@ -37,7 +37,7 @@ def _write(file: Path, data: Path, arm: str, settings: EvaluateSettings) -> None
     outcomes = run_episodes(benchmark, body, policy, settings.seed, arm, conditions)
     write_outcomes(file, outcomes)
     if arm == FILMED:
-        cameraman.write_best(file.with_name("footage.parquet"), outcomes.episodes)
+        write_footage(file.with_name("footage.parquet"), cameraman.best(outcomes.episodes))
 
 
 def run(stage: Stage, evaluate: EvaluateSettings) -> Metrics:

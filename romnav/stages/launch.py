@@ -42,6 +42,7 @@ STAGES = (
     "hazard_report",
     "waypoints",
     "strewn",
+    "export",
     "report",
     "train_walker",
 )

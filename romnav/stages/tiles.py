@@ -12,10 +12,11 @@ from romnav.evaluate.benchmark import make_benchmark, write_benchmark
 from romnav.evaluate.settings import BenchmarkSettings
 from romnav.report.tile_picture import draw_tile
 from romnav.stages.stage import Metrics, Stage
+from romnav.world.load import load_scene
 from romnav.world.scene import Scene
 from romnav.world.store import write_scenes
 from romnav.world.tiles.generate import GENERATORS, make_tile
-from romnav.world.tiles.settings import TileSettings
+from romnav.world.tiles.settings import OWN_SCENES, OwnScene, TileSettings
 
 TILES_PER_TASK = 32
 
@@ -26,7 +27,12 @@ def _make(wanted: list[tuple[Any, ...]]) -> list[Scene]:
         return [Scene(tile.shapes, tile.kind, tile.footing) for tile in pool.map(lambda tile: make_tile(*tile), wanted)]
 
 
+def _copies(own: OwnScene) -> list[Scene]:
+    return [load_scene(OWN_SCENES / own.file, own.up, own.units)] * own.copies
+
+
 def run(stage: Stage, tiles: TileSettings, benchmark: BenchmarkSettings) -> Metrics:
+    own = [copy for scene in tiles.own for copy in _copies(scene)]
     wanted = [
         (kind, tiles.seed, "train", index, index < tiles.turned * getattr(tiles, kind))
         for kind in GENERATORS
@@ -36,7 +42,7 @@ def run(stage: Stage, tiles: TileSettings, benchmark: BenchmarkSettings) -> Metr
         Task(partial(_make, wanted[first : first + TILES_PER_TASK])) for first in range(0, len(wanted), TILES_PER_TASK)
     ]
     scenes = [scene for shard in stage.spread(tasks, "tiles", len(tasks)) for scene in shard]
-    write_scenes(stage.out / "train", scenes)
+    write_scenes(stage.out / "train", scenes := scenes + own)
     unseen = make_benchmark(benchmark.seed, benchmark.episodes)
     write_benchmark(stage.out / "benchmark", unseen)
     for kind in GENERATORS:

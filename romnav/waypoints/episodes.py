@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFlo
 from romnav.core.errors import RomnavError
 from romnav.core.files import atomic
 from romnav.core.frames import yaw_of
-from romnav.world.load import FARTHEST
+from romnav.world.importing.convert import FARTHEST
 from romnav.world.routes import evenly, lengths_along
 
 MOST_BYTES, LONGEST_ROUTE = 2**28, 1000.0  # of JSON; m

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from romnav.world.footing import CELL, STEP
+from romnav.world.footing import CELL, HEADROOM, STEP
 from romnav.world.scene import Scene
-from romnav.world.shapes import Kind, Label
+from romnav.world.shapes import Kind, Label, bounds
 from romnav.world.solids import Solids, gather_solids, heights_below
 
 LEAST_FLOOR = 6.0  # m² that a region needs to be a floor, not furniture
-LEAST_RISE = 0.05  # m
+LEAST_RISE, PARAPET = 0.05, 0.5  # m
 DEEPEST_TREAD = 0.7  # m
 LEAST_SLOPE = np.cos(np.radians(2))
 
@@ -16,7 +16,7 @@ LEAST_SLOPE = np.cos(np.radians(2))
 def classified(shapes: np.ndarray) -> Scene:
     scene = Scene(shapes)
     footing, regions = scene.footing, scene.regions
-    sizes = np.bincount(regions)
+    sizes = np.bincount(regions, ~_on_roof(scene))
     on_floor = sizes[regions] >= min(LEAST_FLOOR / CELL**2, sizes.max())
     carrier, position = footing["shape"][on_floor], scene.nodes["position"][on_floor]
 
@@ -34,6 +34,13 @@ def classified(shapes: np.ndarray) -> Scene:
         [carried == 0, sloped, tread], [Label.OBSTACLE, Label.RAMP, Label.STAIR], Label.GROUND
     )
     return Scene(labelled, footing=footing)
+
+
+def _on_roof(scene: Scene) -> np.ndarray:
+    """The nodes of regions that top the scene, a storey above some other. A scan shows more ceiling than floor."""
+    heights, top = scene.footing["height"], bounds(scene.shapes)[1][:, 2].max()
+    lower = (heights < top - PARAPET) | (heights < heights.min() + HEADROOM)
+    return np.bincount(scene.regions, lower)[scene.regions] == 0
 
 
 def _first_step(solids: Solids, position: np.ndarray, way: np.ndarray) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""The runtime on a robot. It needs only NumPy, Numba and ONNX Runtime."""

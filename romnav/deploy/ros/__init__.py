@@ -1,0 +1,1 @@
+"""The navigator among ROS messages, from a bag or over DDS."""

@@ -1,0 +1,1 @@
+"""The G1 in a scene, in a browser."""
