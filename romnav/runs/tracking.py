@@ -13,7 +13,7 @@ from romnav.runs.outbox import Journal, deliver_leftovers
 from romnav.runs.record import current_commit
 
 Child = tuple[str, dict[str, str], Mapping[str, Any], Sequence[Mapping[str, Any]]]  # name, tags, params, metric rows
-LARGEST_ARTIFACT = 20 * 2**20  # bytes; data sets stay with DVC
+LARGEST_ARTIFACT = 64 * 2**20  # bytes, which admits a bundle; data sets stay with DVC
 
 
 def flattened(values: Mapping[str, Any], separator: str) -> dict[str, Any]:
