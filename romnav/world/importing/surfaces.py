@@ -87,6 +87,6 @@ def _pcd(path: Path) -> Surface:
 
     header, mark, rows = path.read_bytes().partition(b"DATA ascii")
     rows = b"\n".join(map(bytes.strip, rows.splitlines()))  # pypcd4 takes a space at the end for one more column
-    points = PointCloud.from_fileobj(io.BytesIO(header + mark + rows)).numpy(("x", "y", "z"))
+    points = PointCloud.from_fileobj(io.BufferedReader(io.BytesIO(header + mark + rows))).numpy(("x", "y", "z"))
     _require_few(len(points), path)
     return Surface(points[:, None])
