@@ -48,12 +48,18 @@ RIG = RigSettings(
 )
 
 
+def shared_array(memory, shape, dtype):
+    """In place of the simulator's, which now and then gives two threads of a block an array each."""
+    return memory._allocations.setdefault(sys._getframe(1).f_lineno, np.empty(shape, dtype))
+
+
 @pytest.fixture
 def gpu(monkeypatch):
     """The simulator makes a Python thread of each CUDA thread, so it gets small blocks."""
     if config.ENABLE_CUDASIM:
         for module, name, value in [(cuda, "THREADS", 2), (fields, "THREADS", 3), (fields, "BLOCKS", 2)]:
             monkeypatch.setattr(module, name, value)
+        monkeypatch.setattr("numba.cuda.simulator.kernelapi.FakeCUDAShared.array", shared_array)
         monkeypatch.setattr(cuda_caster, "PATCH", 3)
         monkeypatch.setattr(cuda_caster, "THREADS", 3 * BAND)
     interval = sys.getswitchinterval()

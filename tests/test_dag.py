@@ -175,6 +175,7 @@ def test_a_changed_setting_reruns_only_what_follows_it_and_repeats_no_trial(proj
         "strewn",
         "robustness",
         "sweeps",
+        "export",
         "report",
     }
     after = finished_trials(project)

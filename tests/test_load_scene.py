@@ -79,7 +79,8 @@ def test_files_as_editors_save_them(tmp_path, mjcf, name, encoding, newline):
         ('<geom name="egg" type="ellipsoid" size="1 2 1"/>', "egg has the type ellipsoid"),
         ('<geom type="box" size="900 900 1"/>', "the limit is"),
         ('<geom type="box" size="9000 4000 100"/>', "is it in metres"),
-        ('<geom type="box" size=".1 .1 .1"/>', "no surface that a G1 can stand on"),
+        ('<geom type="box" size=".1 .1 .1"/>', "too small to walk in; is it in metres"),
+        ('<geom type="box" size="3 .1 .1"/>', "no surface that a G1 can stand on"),
     ],
 )
 def test_bad_scenes_are_refused_by_cause(mjcf, body, cause):

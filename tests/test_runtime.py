@@ -157,7 +157,7 @@ class Robot:
         rng, self.solids, self.litter = (
             np.random.default_rng(0),
             gather_solids([shapes]),
-            gather_litter([np.array(items, ITEM)]),
+            gather_litter([np.array(list(items), ITEM)]),
         )
         self.physics, self.time, self.velocity = make_physics([shapes], 1, WHOLE), 0.0, np.zeros(3)
         self.physics.place(ONLY, 0 * ONLY, standing(np.array([[start, 0, 0]]), np.zeros(1)))
