@@ -11,7 +11,7 @@ VENV := $(if $(HEAVY),.venv-isaaclab,.venv)
 # As in romnav.cli: idle torch threads would spin on the cores that the physics needs.
 export GOMP_SPINCOUNT ?= 10000
 
-.PHONY: run setup setup-isaaclab test test-slow test-isaaclab gpu-figures lint ui lock
+.PHONY: run setup setup-isaaclab test test-slow test-long test-isaaclab gpu-figures lint ui lock
 
 run: $(PIPELINE) $(VENV)/.installed
 	ROMNAV_VENV=$(VENV) $(VENV)/bin/dvc repro $(PIPELINE)
@@ -33,7 +33,9 @@ setup-isaaclab: .venv-isaaclab/.installed
 test: setup
 	$(BIN)/pytest -m "not slow and not isaaclab"
 
-test-slow: setup test-isaaclab
+test-slow: test-long test-isaaclab
+
+test-long: setup
 	$(BIN)/pytest -m "slow and not isaaclab"
 
 test-isaaclab: setup-isaaclab
