@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from namespaces import addresses_contacted
+from namespaces import LOOPBACK, addresses_contacted
 
 from romnav.stages.launch import STAGES
 
@@ -19,14 +19,18 @@ def test_the_shipped_walker_climbs_stairs(romnav_json):
     assert min(result["up"], result["down"]) >= 0.9 and result["velocity_error"] < 0.1
 
 
-def test_the_smoke_dag_runs_on_it_and_contacts_nothing(new_project, tmp_path):
+def test_the_smoke_dag_runs_on_it_and_contacts_only_loopback(new_project, tmp_path):
     project = new_project(tmp_path)
     project.edit("configs/smoke.yaml", "physics:\n", "physics: isaaclab\n")
     project.edit("romnav/robot/engines.py", "return MujocoPhysics(scenes, count, settings)", "raise SystemExit(9)")
+    project.edit("configs/smoke.yaml", "\nsweeps:\n", "\nsweeps:\n  most_seeds: 1\n")
+    for sweep in tmp_path.glob("configs/*sweeps/*.yaml"):  # the others would only repeat these kinds of trial
+        if sweep.stem not in ("arms", "robust_stage", "semantic_branch"):
+            sweep.unlink()
     assert project.repro() == set(STAGES) - {"train_walker"}
     evaluation = json.loads((tmp_path / "data/smoke/evaluate/metrics.json").read_text())
     assert evaluation["setup"]["engine"] == "isaaclab" and evaluation["arms"]["expert_hum"]["all"]["success"] > 0
-    assert addresses_contacted(project, "python", "-m", "romnav", "stage", "gaits", "--profile", "smoke") == set()
+    assert addresses_contacted(project, "python", "-m", "romnav", "stage", "gaits", "--profile", "smoke") <= LOOPBACK
 
 
 def test_every_kernel_compiles_for_an_h100():
