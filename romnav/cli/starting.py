@@ -32,7 +32,7 @@ def demo(
     from romnav.project.demo import film_demo
 
     result = film_demo(video, options.physics(Joints.whole, Engine.mujoco), seed)
-    outcome = f"reached its goal, {result['climb']:+.1f} m up, in" if result["success"] else "failed after"
+    outcome = "reached its goal on another floor in" if result["success"] else "failed after"
     print(json.dumps(result) if as_json else f"The G1 {outcome} {result['time']:.0f} s. The video is {video}")
 
 

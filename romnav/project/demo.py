@@ -15,7 +15,7 @@ EPISODE, HEIGHT = 2, 360  # the benchmark's first in a building; pixels
 
 
 def film_demo(video: Path, physics: PhysicsSettings, seed: int) -> dict[str, Any]:
-    """Without the safety filter, whose kernels would take longer to compile than all the rest."""
+    """Without the safety filter, whose kernels would lengthen a cold start."""
     scenes, trials = make_benchmark(seed, EPISODE + 1)
     benchmark, policy = Benchmark(scenes, trials[EPISODE:]), load_policy(SHIPPED / "rom_nav.safetensors")
     cameraman = Cameraman(g1_for(policy, SHIPPED / "walker.safetensors", physics), benchmark.trials)
